@@ -3,6 +3,7 @@
 import argparse
 import random
 from functools import partial
+from itertools import product
 from typing import Any
 
 import tokenizers
@@ -10,7 +11,7 @@ import torch
 from measuring import DEVICE, compose, print_hardware, timed
 from minicons.scorer import IncrementalLMScorer
 from peers import gpt2
-from transformers import PreTrainedTokenizerFast
+from transformers import AutoModelForCausalLM, PreTrainedTokenizerFast
 
 import waga
 from waga.runs.settings import build
@@ -51,8 +52,9 @@ def id_tokenizer(size: int) -> Any:
     return PreTrainedTokenizerFast(tokenizer_object=core, pad_token="pad")
 
 
-def minicons_scores(scorer: Any, requests: list[tuple[str, str]], batch_size: int) -> list[float]:
-    order = sorted(range(len(requests)), key=lambda i: len(" ".join(requests[i]).split()))
+def minicons_scores(scorer: Any, requests: list[tuple[str, str]], batch_size: int, sort: bool) -> list[float]:
+    """The requests come one way after another, as a user's four loops would give them."""
+    order = sorted(range(len(requests)), key=lambda i: len(" ".join(requests[i]).split()) if sort else i % 4)
     scores = {}
     for start in range(0, len(order), batch_size):
         batch = order[start : start + batch_size]
@@ -83,7 +85,7 @@ if args.model.startswith("transformer_"):
     twin = as_gpt2(model.network, config["model"])
 else:
     model = waga.load(args.model)
-    twin = model.network
+    twin = AutoModelForCausalLM.from_pretrained(args.model, dtype=torch.float32).eval()
 model.precision = args.precision
 model.network.to(DEVICE)
 
@@ -104,11 +106,12 @@ spelled = [
     )
     for context, score in zip(contexts, scores, strict=True)
 ]
-for size in args.batch_sizes:
+for sort, size in product((False, True), args.batch_sizes):
     with torch.autocast(DEVICE.type, torch.bfloat16, enabled=args.precision == "bf16"):
-        theirs, peer_seconds = timed(partial(minicons_scores, peer, spelled, size))
+        theirs, peer_seconds = timed(partial(minicons_scores, peer, spelled, size, sort))
     gap = max(abs(value - score.log_prob) for value, score in zip(theirs, scores, strict=True))
     print(
-        f"minicons at {size}: {peer_seconds:.2f} s ({peer_seconds / seconds:.2f}x), scores within {gap:.1e}",
+        f"minicons at {size}, {'sorted by length' if sort else 'in order'}: {peer_seconds:.2f} s "
+        f"({peer_seconds / seconds:.2f}x), scores within {gap:.1e}",
         flush=True,
     )

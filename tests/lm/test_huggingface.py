@@ -36,6 +36,8 @@ def save(folder, kind, loader, **options):
     network = loader.from_config(
         transformers.AutoConfig.for_model(kind, vocab_size=len(pieces), **ids, **SMALL, **options)
     )
+    if (bias := getattr(network.get_output_embeddings(), "bias", None)) is not None:
+        torch.nn.init.normal_(bias)
     network.save_pretrained(folder)
     return network.eval(), lambda text: core.encode(text or "", add_special_tokens=False)
 

@@ -28,9 +28,9 @@ def test_the_fused_loss_and_its_gradients_equal_cross_entropy(rows, vocabulary, 
         patch.setattr(loss, "_block_size", lambda _: 4096)
         patch.setattr(torch.compiler, "is_compiling", lambda: traced)
         fused = loss.cross_entropy(hidden, embeddings, targets, offsets if offset else None)
-        normalizers = loss.log_normalizers(hidden, embeddings)
+        log_probs = loss.target_log_probs(hidden.detach(), embeddings.detach(), slice(None), targets, offsets)
     torch.testing.assert_close(fused, plain)
-    torch.testing.assert_close(normalizers, (hidden @ embeddings.T).logsumexp(1))
+    torch.testing.assert_close(-log_probs.sum(), plain)
     mine, theirs = (torch.autograd.grad(0.3 * value, (hidden, embeddings)) for value in (fused, plain))
     torch.testing.assert_close(mine, theirs, atol=1e-4, rtol=1e-4)
 

@@ -4,13 +4,15 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from waga.lm.dropout import kept, runs_eagerly_on_cpu
+
 _BLOCK = 192  # queries
 
 
 def attend(query: Tensor, key: Tensor, value: Tensor, visible: Tensor | None, dropout: float = 0.0) -> Tensor:
     """From [rows, length, heads, size] to [rows, length, width]. `visible` replaces the causal mask."""
     query, key, value = (x.transpose(1, 2) for x in (query, key, value))
-    if dropout and visible is None and query.is_cpu and not torch.compiler.is_compiling():
+    if dropout and visible is None and runs_eagerly_on_cpu(query):
         mixed = _in_blocks(query.flatten(0, 1), key.flatten(0, 1), value.flatten(0, 1), dropout).view(
             value.shape
         )
@@ -29,11 +31,5 @@ def _in_blocks(query: Tensor, key: Tensor, value: Tensor, dropout: float) -> Ten
         scores = torch.baddbmm(
             future[start:end, :end], query[:, start:end], key[:, :end].mT, alpha=size**-0.5
         )
-        blocks.append((scores.softmax(-1) * _kept(scores, dropout)) @ value[:, :end])
+        blocks.append((scores.softmax(-1) * kept(scores, dropout)) @ value[:, :end])
     return torch.cat(blocks, 1) / (1 - dropout)
-
-
-def _kept(like: Tensor, dropout: float) -> Tensor:
-    """A dropout mask that takes 16 random bits for each entry, a third of the cost of torch's."""
-    bits = torch.empty(-(-like.numel() // 4), dtype=torch.int64).random_(-(2**63), None).view(torch.int16)
-    return (bits[: like.numel()] >= int(dropout * 2**16) - 2**15).view(like.shape).type_as(like)

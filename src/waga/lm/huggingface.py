@@ -1,15 +1,15 @@
 """Hugging Face models as scorers: causal ones left to right, masked ones by pseudo-log-likelihood."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from waga.errors import InputError
+from waga.lm.loss import target_log_probs
 from waga.lm.packing import Forest
 from waga.lm.scorer import CausalScorer, ModelScorer
 from waga.lm.tokenizers import HubTokenizer
@@ -37,9 +37,11 @@ def load_model(name: str | None, pll: str = "within_morpheme_l2r", precision: st
         )
         if config.is_encoder_decoder:
             raise InputError("is an encoder-decoder model; waga scores causal and masked ones.", name)
+        if getattr(config, "activation_function", None) == "gelu_new":
+            config.activation_function = "gelu_pytorch_tanh"  # the same formula, in one kernel
         loader: Any = transformers.AutoModelForMaskedLM if masked else transformers.AutoModelForCausalLM
         network, loading = loader.from_pretrained(
-            name, dtype=torch.float32, trust_remote_code=False, output_loading_info=True
+            name, config=config, dtype=torch.float32, trust_remote_code=False, output_loading_info=True
         )
         tokenizer = HubTokenizer(name)
     except (OSError, ValueError, ImportError) as error:
@@ -65,6 +67,8 @@ class _HubModel(ModelScorer):
             positions -= 2  # RoBERTa's positions start after its padding id
         super().__init__(network.eval(), min(positions, 4096) - specials, precision)
         self.name, self.tokenizer = name, tokenizer
+        self.head = network.get_output_embeddings()
+        self._plain_head = self._has_plain_head()
 
     def encode(self, text: str) -> list[int]:
         return self.tokenizer.encode(text)
@@ -82,29 +86,41 @@ class _HubModel(ModelScorer):
         }
 
     def _log_probs_at(self, nodes: Tensor, sources: Tensor, targets: Tensor, **inputs: Any) -> Tensor:
-        """Run the model with its own head, so that any scaling holds, on the scored positions alone."""
-        with self._head_reading(nodes):
-            logits = self.network(**inputs).logits.flatten(0, 1)
+        """Log probabilities from logits at the scored positions alone, which `nodes` lists."""
+        if self._plain_head:
+            hidden, _ = self._run(nodes[:0], inputs)
+            return target_log_probs(hidden[nodes], self.head.weight, sources, targets, self.head.bias)
+        _, logits = self._run(nodes, inputs)
         if len(logits) != len(nodes):  # a head that does not go through its output layer
             logits = logits[nodes]
-        normalizers = torch.cat(
-            [block.float().logsumexp(1) for block in logits.split(32 if logits.is_cpu else 4096)]
-        )
-        return logits[sources, targets].float() - normalizers[sources]
+        return logits.log_softmax(1, torch.float32)[sources, targets]
 
-    @contextmanager
-    def _head_reading(self, nodes: Tensor) -> Iterator[None]:
-        hook = self.network.get_output_embeddings().register_forward_pre_hook(
-            lambda _, args: (args[0].flatten(0, 1)[nodes][None],)
-        )
-        try:
-            yield
-        finally:
-            hook.remove()
+    def _run(self, nodes: Tensor, inputs: dict[str, Any]) -> tuple[Any, Tensor]:
+        """The output layer's input at every position, and the model's own logits at `nodes`."""
+        hidden = None
+
+        def narrow(_: nn.Module, args: tuple[Tensor]) -> tuple[Tensor]:
+            nonlocal hidden
+            hidden = args[0].flatten(0, 1)
+            return (hidden[nodes][None],)
+
+        with self.head.register_forward_pre_hook(narrow):
+            logits = self.network(**inputs).logits
+        return hidden, logits.flatten(0, 1)
+
+    @torch.no_grad()
+    def _has_plain_head(self) -> bool:
+        """Whether the logits are the output layer's as they come, with no scaling, capping or extra bias."""
+        tokens = torch.tensor([self.encode(_PROBE)[:2]], device=self.device)
+        hidden, logits = self._run(torch.arange(tokens.shape[1], device=self.device), {"input_ids": tokens})
+        linear = type(self.head) is nn.Linear
+        return linear and hidden is not None and torch.equal(self.head(hidden[None])[0], logits)
 
     @property
     def _most_scored(self) -> int:
-        """How many positions' logits to hold at once."""
+        """How many positions to score at once. A plain head's logits are never all held."""
+        if self._plain_head:
+            return _MOST_LOGITS
         budget = _MOST_LOGITS if self.device.type == "cpu" else 8 * _MOST_LOGITS
         return budget // self.network.config.get_text_config().vocab_size
 

@@ -1,5 +1,6 @@
 """Cross-entropy against tied embeddings that never holds all the logits at once."""
 
+import math
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -10,20 +11,30 @@ from torch import Tensor
 
 def _block_size(device: torch.device) -> int:
     """How many logits to hold: what stays in a CPU's cache, or what keeps a GPU busy."""
-    return 2**21 if device.type == "cpu" else 2**28
+    return 2**18 if device.type == "cpu" else 2**28
 
 
-def log_normalizers(hidden: Tensor, embeddings: Tensor) -> Tensor:
-    """The log of each row's softmax denominator, in fp32."""
-    parts = []
-    for rows in hidden.split(1024 if hidden.is_cpu else 8192):
-        blocks = embeddings.split(max(_block_size(hidden.device) // len(rows), 1))
-        parts.append(torch.stack([(rows @ block.T).float().logsumexp(1) for block in blocks]).logsumexp(0))
-    return torch.cat(parts)
+def target_log_probs(
+    hidden: Tensor, embeddings: Tensor, sources: Tensor | slice, targets: Tensor, bias: Tensor | None = None
+) -> Tensor:
+    """In fp32, the log probability of `targets[i]` under `hidden[sources][i] @ embeddings.T + bias`."""
+    logits = (hidden[sources].float() * embeddings[targets]).sum(1) + (0 if bias is None else bias[targets])
+    chunks = hidden.tensor_split(len(hidden) // (1024 if hidden.is_cpu else 8192) + 1)
+    return logits - torch.cat([_log_normalizers(rows, embeddings, bias) for rows in chunks])[sources]
 
 
-def target_logits(hidden: Tensor, embeddings: Tensor, targets: Tensor) -> Tensor:
-    return (hidden.float() * embeddings[targets]).sum(1)
+def _log_normalizers(hidden: Tensor, embeddings: Tensor, bias: Tensor | None) -> Tensor:
+    """The log of each row's softmax denominator. Base 2, and in place, takes half of `logsumexp`'s time."""
+    hidden = hidden.float() / math.log(2)
+    step = max(_block_size(hidden.device) // max(len(hidden), 1), 1)
+    tops, sums = [], []
+    for start in range(0, len(embeddings), step):
+        logits = (hidden @ embeddings[start : start + step].T).float()
+        if bias is not None:
+            logits.add_(bias[start : start + step], alpha=1 / math.log(2))
+        tops.append(logits.amax(1))
+        sums.append(logits.sub_(tops[-1][:, None]).exp2_().sum(1))
+    return (torch.stack(tops) * math.log(2) + torch.stack(sums).log()).logsumexp(0)
 
 
 def cross_entropy(
@@ -58,14 +69,17 @@ class _CrossEntropy(torch.autograd.Function):
         kind = hidden.device.type
         dtype = torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else embeddings.dtype
         inputs, weights = hidden.to(dtype), embeddings.to(dtype)
-        hidden_grad, embeddings_grad = torch.empty_like(hidden), torch.zeros_like(embeddings)
+        hidden_grad, embeddings_grad = torch.empty_like(hidden), None
         total = embeddings.new_zeros(())
-        step = max(_block_size(hidden.device) // len(weights), 256)
+        # With fewer rows than columns, reading the embeddings would take longer than using them.
+        step = max(_block_size(hidden.device) // len(weights), hidden.shape[1], 256)
         for rows, wanted, grad in zip(*(x.split(step) for x in (inputs, targets, hidden_grad)), strict=True):
             loss, logits_grad = kernel(rows @ weights.T, wanted, offsets)
             total += loss
             grad.copy_(logits_grad @ weights)
-            if dtype == embeddings.dtype:
+            if embeddings_grad is None:
+                embeddings_grad = (logits_grad.T @ rows).type_as(embeddings)
+            elif dtype == embeddings.dtype:
                 embeddings_grad.addmm_(logits_grad.T, rows)
             else:
                 embeddings_grad += logits_grad.T @ rows
@@ -75,4 +89,4 @@ class _CrossEntropy(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, *scales: Tensor) -> tuple[Tensor | None, ...]:
         hidden_grad, embeddings_grad = ctx.saved_tensors
-        return hidden_grad * scales[0], embeddings_grad * scales[0], None, None, None
+        return hidden_grad.mul_(scales[0]), embeddings_grad.mul_(scales[0]), None, None, None

@@ -6,6 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from waga.lm.dropout import Dropout
 from waga.lm.packing import Branches
 
 
@@ -32,7 +33,7 @@ class _Lstm(nn.Module):
             nn.LSTM(hidden if i else width, hidden, batch_first=True) for i in range(layers)
         )
         self.projection = nn.Linear(hidden, width)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
 
 
 class PaperLstm(_Lstm):

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 _LONGEST_ROW = 1024  # nodes; attention is quadratic in them
+_BATCH_COST = 48  # the tokens of padding that cost a CPU as much as reading the weights for another batch
 
 
 class Branches(NamedTuple):
@@ -92,8 +93,9 @@ def pack(
     while start < len(trees):
         width = len(trees[start].tokens)
         batch = trees[start : start + max(batch_tokens // width, 1)]
-        if device.type == "cpu":  # where padding costs more than another batch
-            batch = [tree for tree in batch if len(tree.tokens) >= 0.85 * width]
+        if device.type == "cpu":
+            padding = np.cumsum([width - len(tree.tokens) for tree in batch])
+            batch = batch[: padding.searchsorted(_BATCH_COST)]
         yield _forest(batch, width, device)
         start += len(batch)
 

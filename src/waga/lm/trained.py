@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from waga.errors import InputError
-from waga.lm.loss import log_normalizers, target_logits
+from waga.lm.loss import target_log_probs
 from waga.lm.networks import Architecture, Network
 from waga.lm.packing import Forest
 from waga.lm.scorer import CausalScorer
@@ -43,9 +43,7 @@ class TrainedModel(CausalScorer):
 
     def forest_log_probs(self, forest: Forest) -> Tensor:
         hidden = self.network(forest.tokens, forest.branches).flatten(0, 1)[forest.nodes]
-        embeddings = self.network.embedding.weight
-        logits = target_logits(hidden[forest.sources], embeddings, forest.targets)
-        return logits - log_normalizers(hidden, embeddings)[forest.sources]
+        return target_log_probs(hidden, self.network.embedding.weight, forest.sources, forest.targets)
 
     def unigram_log_prob(self, score: Score) -> float:
         return float(self._unigram[list(score.token_ids)].sum())

@@ -10,6 +10,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from waga.lm.attention import attend
+from waga.lm.dropout import Dropout
 from waga.lm.packing import Branches
 
 
@@ -28,7 +29,7 @@ class PaperTransformer(nn.Module):
         super().__init__()
         self.embedding = nn.Embedding(vocab_size, width)
         nn.init.normal_(self.embedding.weight, std=width**-0.5)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.blocks = nn.ModuleList(_PaperBlock(width, hidden, heads, dropout) for _ in range(layers))
         self.norm = nn.LayerNorm(width)
 
@@ -50,7 +51,7 @@ class _PaperBlock(nn.Module):
         self.attention_norm, self.feed_norm = nn.LayerNorm(width), nn.LayerNorm(width)
         self.qkv, self.attention_out = nn.Linear(width, 3 * width), nn.Linear(width, width)
         self.feed_in, self.feed_out = nn.Linear(width, hidden), nn.Linear(hidden, width)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         nn.init.xavier_uniform_(self.qkv.weight)  # on three at once, this is fairseq's gain of 1/√2
         nn.init.xavier_uniform_(self.attention_out.weight)
         nn.init.zeros_(self.attention_out.bias)
@@ -115,7 +116,7 @@ class _FastBlock(nn.Module):
         self.feed_in, self.feed_out = nn.Linear(width, hidden, False), nn.Linear(hidden, width, False)
         self.attention_shift = nn.Parameter(torch.linspace(0, 1, width))
         self.feed_shift = nn.Parameter(torch.linspace(0, 1, width))
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         nn.init.zeros_(self.attention_out.weight)
         nn.init.zeros_(self.feed_out.weight)
 
