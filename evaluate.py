@@ -2,7 +2,7 @@
 
 import sys
 
-from waga.cli import run
+from waga.cli import main
 
 if __name__ == "__main__":
-    sys.exit(run(["evaluate", *sys.argv[1:]]))
+    main(["evaluate", *sys.argv[1:]])

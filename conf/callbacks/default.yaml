@@ -4,11 +4,6 @@ checkpoints:
   every_minutes: 15
   keep_every_steps: null  # also keep a numbered copy this often
 
-# The callback that computes each study's figures.
-studies:
-  topicalization:
-    _target_: waga.topicalization.callback.TopicalizationCallback
-  jblimp:
-    _target_: waga.acceptability.callback.JblimpCallback
-  jcola:
-    _target_: waga.acceptability.callback.JcolaCallback
+# One of these is made for each study, and computes its F1, correlations, accuracy or MCC.
+study:
+  _target_: waga.lm.study.StudyCallback

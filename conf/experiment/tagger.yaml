@@ -5,5 +5,4 @@ defaults:
   - override /data: papers
 
 trainer:
-  max_steps: 1500
   val_check_interval: 500

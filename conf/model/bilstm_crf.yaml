@@ -1,7 +1,9 @@
+# @package _global_
 # The example tagger with bidirectional LSTMs in place of both gated CNNs.
 defaults:
   - gcnn_crf
   - _self_
 
-encoder: bilstm
-line_layers: 2
+model:
+  encoder: bilstm
+  line_layers: 2

@@ -1,12 +1,15 @@
 """The `waga` command. Only the chosen command's module is imported, so that help stays instant."""
 
 import argparse
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
 
 import waga
+from waga.collector import rare_collections
 from waga.errors import exit_status
 
 COMMANDS = {
@@ -39,5 +42,7 @@ def run(argv: Sequence[str]) -> int:
     return exit_status(lambda: module.run(args))
 
 
-def main() -> None:
-    sys.exit(run(sys.argv[1:]))
+@rare_collections()
+def main(argv: Sequence[str] | None = None) -> None:
+    atexit.register(gc.freeze)  # or Python's last collection walks through all of torch
+    sys.exit(run(sys.argv[1:] if argv is None else argv))

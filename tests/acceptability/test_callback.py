@@ -1,15 +1,15 @@
 from fakes import FakeScorer, run_callback
 
-from waga.acceptability.callback import JblimpCallback, JcolaCallback
 from waga.acceptability.data import JblimpData, JcolaData
 from waga.files import write_jsonl
+from waga.lm.study import StudyCallback
 
 PAIRS = [(f"{animal}が寝た。", f"{animal}を寝た。") for animal in "猫犬鳥馬"]
 
 
 def test_pair_accuracy_in_validation(tmp_path):
     write_jsonl(tmp_path / "a.jsonl", [{"good_sentence": good, "bad_sentence": bad} for good, bad in PAIRS])
-    callback = JblimpCallback(JblimpData(tmp_path / "a.jsonl"))
+    callback = StudyCallback(JblimpData(tmp_path / "a.jsonl"))
     assert run_callback(callback, FakeScorer(favours="が"), final=False)["jblimp/accuracy"] == 100
 
 
@@ -17,5 +17,5 @@ def test_mcc_in_validation(tmp_path):
     write_jsonl(
         tmp_path / "a.jsonl", [{"sentence": pair[n], "label": 1 - n} for pair in PAIRS for n in (0, 1)]
     )
-    callback = JcolaCallback(JcolaData(tmp_path / "a.jsonl"))
+    callback = StudyCallback(JcolaData(tmp_path / "a.jsonl"))
     assert run_callback(callback, FakeScorer(favours="が"), final=False) == {"jcola/a/mcc": 1}

@@ -99,7 +99,7 @@ def test_a_terminated_run_resumes_exactly(waga, tmp_path, items, monkeypatch, re
     def interrupted(self, batch, batch_idx):
         if self.global_step in (2, 7, 8):
             os.kill(os.getpid(), signal.SIGTERM)
-        step(self, batch, batch_idx)
+        return step(self, batch, batch_idx)
 
     monkeypatch.setattr(LanguageModel, "training_step", interrupted)
     assert [waga("train", *tiny(tmp_path / "cut", items, *overrides))[0] for _ in range(5)] == [
@@ -167,6 +167,26 @@ def test_a_full_disk_keeps_the_earlier_checkpoint(waga, tmp_path, items, finishe
     assert read_checkpoint(run)["global_step"] == 12
 
 
+def test_diverged_weights_do_not_replace_a_good_checkpoint(waga, tmp_path, items, monkeypatch):
+    step = LanguageModel.training_step
+
+    def diverging(self, batch, batch_idx):
+        if self.global_step == 4:
+            self.network.norm.weight.data.fill_(torch.inf)
+        return step(self, batch, batch_idx)
+
+    monkeypatch.setattr(LanguageModel, "training_step", diverging)
+    status, _, error = waga("train", *tiny(tmp_path, items, "callbacks.checkpoints.every_steps=3"))
+    assert (status, "diverged by step 6" in error) == (1, True)
+    kept = read_checkpoint(tmp_path)
+    assert kept["global_step"] == 3
+    assert all(weights.isfinite().all() for weights in kept["state_dict"].values())
+
+
+def test_the_studies_are_logged_once_at_each_validation(finished):
+    assert [step for step, _ in logged(finished, "topicalization/nominative/f1")] == [8, 12]
+
+
 class Payload:
     def __init__(self, path):
         self.path = path
@@ -188,6 +208,7 @@ def test_loading_a_checkpoint_runs_no_code(tmp_path):
         ("data.path=無い フォルダ", "無い フォルダ: no such file"),
         ("model.lr=fast", "model.lr must be a number"),
         ("trainer.max_steps=0", "max_steps must be at least 1"),
+        ("trainer.max_steps=many", "max_steps must be a whole number"),
         ("model.width=18", "multiple of twice model.heads"),
         ("+data.typo=1", "no option data.typo"),
         ("data.typo=1", "Could not override 'data.typo'"),

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import argparse
-import atexit
-import gc
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -55,19 +52,6 @@ def _path(name: str) -> Path:
     return Path(name).expanduser()
 
 
-@contextmanager
-def _rare_collections() -> Iterator[None]:
-    """Reading makes millions of tuples and few cycles, so the garbage collector mostly searches in vain."""
-    atexit.register(gc.freeze)  # or Python's last collection walks through all of torch
-    usual = gc.get_threshold()
-    gc.set_threshold(1_000_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
-
-
-@_rare_collections()
 def run(args: argparse.Namespace) -> int:
     from waga.examples.export import write_examples
     from waga.examples.extraction import find_pdfs

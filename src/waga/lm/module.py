@@ -1,7 +1,5 @@
 """The LightningModules: one that scores studies with any model, and one that also trains waga's own."""
 
-import math
-import time
 from typing import Any
 
 import lightning as L
@@ -10,8 +8,9 @@ from torch import Tensor, nn
 from torchmetrics import SumMetric
 
 from waga.errors import InputError
+from waga.lm.curves import bits_per_character
 from waga.lm.data import Update
-from waga.lm.loss import cross_entropy, log_normalizers, target_logits
+from waga.lm.loss import cross_entropy, target_log_probs
 from waga.lm.networks import Architecture
 from waga.lm.optimizers import Muon, hold_then_decay, inverse_square_root
 from waga.lm.scorer import ModelScorer
@@ -39,10 +38,6 @@ class LanguageModel(ScoringModule):
     """One training step is one update, which takes as many passes as the device's memory needs."""
 
     scorer: TrainedModel
-    # Sums since the last line of the log.
-    _loss: Tensor
-    _tokens: int
-    _characters: int
 
     def __init__(
         self,
@@ -85,7 +80,6 @@ class LanguageModel(ScoringModule):
             for block in self.scorer.network.blocks:
                 block.compile(dynamic=False)  # in place, which leaves the checkpoint's keys alone
         self.tokens_per_pass = self.tokens_per_pass or self._tokens_that_fit()
-        self._restart_interval()
 
     def _tokens_that_fit(self) -> int:
         if self.device.type != "cuda":
@@ -99,13 +93,14 @@ class LanguageModel(ScoringModule):
         at_once = max((self.tokens_per_pass or 0) // rows.shape[1], 1)
         return rows.tensor_split(-(-len(rows) // at_once)) if len(rows) else ()
 
-    def training_step(self, batch: Update, batch_idx: int) -> None:
+    def training_step(self, batch: Update, batch_idx: int) -> dict[str, Tensor]:
         optimizer: Any = self.optimizers()
         schedule = hold_then_decay if self.scorer.architecture.recipe == "fast" else inverse_square_root
         share = schedule(self.global_step, self.trainer.max_steps, self.warmup)
         for group, peak in zip(optimizer.param_groups, self.rates, strict=False):
             group["lr"] = 1e-7 + share * (peak - 1e-7)
         passes = list(zip(self._passes(batch.inputs), self._passes(batch.targets), strict=True))
+        total = torch.zeros((), device=self.device)
         for number, (inputs, targets) in enumerate(passes, 1):
             with optimizer.toggle_model(sync_grad=number == len(passes)):
                 embeddings = self.scorer.network.embedding.weight
@@ -115,40 +110,17 @@ class LanguageModel(ScoringModule):
                 loss = cross_entropy(
                     hidden, embeddings, targets.flatten(), batch.offsets, bool(self.compiled)
                 )
-                self.manual_backward(
-                    loss * (self.trainer.world_size / batch.tokens)
-                )  # DDP takes the ranks' mean
-            self._loss = self._loss + loss.detach()
+                # DDP takes the ranks' mean.
+                self.manual_backward(loss * (self.trainer.world_size / batch.tokens))
+            total += loss.detach()
         optimizer.step()
         optimizer.zero_grad()
-        self._tokens += batch.tokens
-        self._characters += batch.characters
-        every = self.trainer.log_every_n_steps  # type: ignore[attr-defined]
-        if self.global_step % every == 0 or self.global_step == self.trainer.max_steps:
-            self._log_interval()
-
-    def _log_interval(self) -> None:
-        trainer = self.trainer
-        loss = float(trainer.strategy.reduce(self._loss, reduce_op="sum"))
-        figures = {
-            "train/loss": loss / self._tokens,
-            "train/bits_per_character": loss / max(self._characters, 1) / math.log(2),
-            "train/tokens_per_second": self._tokens / (time.perf_counter() - self._started),
-            "train/lr": trainer.optimizers[0].param_groups[0]["lr"],
-        }
-        self.log("loss", figures["train/loss"], prog_bar=True, logger=False)
-        for logger in self.loggers:
-            logger.log_metrics(figures, self.global_step)
-        self._restart_interval()
-
-    def _restart_interval(self) -> None:
-        self._loss = torch.zeros((), device=self.device)
-        self._tokens = self._characters = 0
-        self._started = time.perf_counter()
+        return {"summed_loss": total}
 
     def validation_step(self, batch: Tensor | StudyBatch, batch_idx: int, dataloader_idx: int = 0) -> Any:
         if isinstance(batch, StudyBatch):
-            return self.test_step(batch, batch_idx)
+            # The final evaluation follows the last validation at once, and scores the studies anyway.
+            return None if self.global_step >= self.trainer.max_steps else self.test_step(batch, batch_idx)
         embeddings = self.scorer.network.embedding.weight
         characters = torch.from_numpy(self.scorer.tokenizer.characters).to(self.device)
         sums = torch.zeros(3, device=self.device)
@@ -156,12 +128,8 @@ class LanguageModel(ScoringModule):
             real = rows[:, 1:] != PAD
             with torch.compiler.set_stance("force_eager"):
                 hidden, targets = self.network(rows[:, :-1])[real], rows[:, 1:][real]
-            losses = log_normalizers(hidden, embeddings) - target_logits(hidden, embeddings, targets)
+            losses = -target_log_probs(hidden, embeddings, slice(None), targets)
             sums += torch.stack([losses.sum(), real.sum(), characters[targets].sum()])
-        if not torch.stack([p.isfinite().all() for p in self.parameters()]).all():
-            raise InputError(
-                "training has diverged. Start a new run with a lower model.lr and model.matrix_lr."
-            )
         for metric, value in zip(self.validation_sums.values(), sums, strict=True):
             metric.update(value)  # type: ignore[operator]
         return None
@@ -171,15 +139,9 @@ class LanguageModel(ScoringModule):
         loss, tokens, characters = (float(metric.compute()) for metric in metrics)
         for metric in metrics:
             metric.reset()
-        bits = loss / max(characters, 1) / math.log(2)
+        bits = bits_per_character(loss, characters)
         self.summary = {"step": self.global_step, "val_loss": loss / tokens, "bits_per_character": bits}
         self.log_dict({"val/loss": loss / tokens, "val/bits_per_character": bits})
-
-    def on_validation_start(self) -> None:
-        self._started -= time.perf_counter()  # the training clock stands still until validation ends
-
-    def on_validation_end(self) -> None:
-        self._started += time.perf_counter()
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         summary = self.summary if self.summary.get("step") == self.global_step else {"step": self.global_step}

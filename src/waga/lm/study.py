@@ -45,6 +45,10 @@ class StudyData(L.LightningDataModule, ABC):
         """The ids of those documents, where they are known."""
         return ()
 
+    @abstractmethod
+    def measure(self, scores: Mapping[Request, Score], scorer: Scorer, final: bool) -> Findings:
+        """The study's figures, once every request has its score."""
+
     def ordered(self, final: bool) -> list[Request]:
         """Each request once, with those that share a context or a beginning next to each other."""
         return sorted(set(self.requests(final)), key=lambda request: (request.context, request.sentence))
@@ -98,16 +102,13 @@ class GatheredScores(Metric):
         return scores
 
 
-class StudyCallback(L.Callback, ABC):
-    """Watches for its study's batches, and measures once all of them are scored."""
+class StudyCallback(L.Callback):
+    """Gathers one study's scores from all ranks, then computes and logs its figures."""
 
     def __init__(self, data: StudyData) -> None:
         self.data = data
         self.gathered = GatheredScores()
         self.findings: Findings | None = None
-
-    @abstractmethod
-    def measure(self, scores: Mapping[Request, Score], scorer: Scorer, final: bool) -> Findings: ...
 
     def on_validation_batch_end(
         self,
@@ -118,16 +119,18 @@ class StudyCallback(L.Callback, ABC):
         batch_idx: int,
         dataloader_idx: int = 0,
     ) -> None:
-        if isinstance(batch, StudyBatch) and batch.study == self.data.name:
+        if outputs and isinstance(batch, StudyBatch) and batch.study == self.data.name:
             self.gathered.to(pl_module.device).update(batch.indices, outputs["scores"])
 
     on_test_batch_end = on_validation_batch_end
 
     def on_validation_epoch_end(self, trainer: L.Trainer, pl_module: Any) -> None:
+        if not self.gathered.update_called:
+            return
         requests = self.data.ordered(trainer.testing)
         scores = {requests[index]: score for index, score in self.gathered.scores().items()}
         self.gathered.reset()
-        self.findings = self.measure(scores, pl_module.scorer, trainer.testing)
+        self.findings = self.data.measure(scores, pl_module.scorer, trainer.testing)
         pl_module.log_dict({f"{self.data.name}/{key}": value for key, value in self.findings.logged.items()})
 
     on_test_epoch_end = on_validation_epoch_end

@@ -110,9 +110,6 @@ class _Stream(IterableDataset[Batch]):
 
 def read_collection(path: str | Path, augment: bool) -> list[Document]:
     labelled = find_labelled([path])
-    if not labelled:
-        advice = "Put NAME.json beside NAME.pdf, or highlight its examples."
-        raise InputError(f"no labelled PDF is here. {advice}", path)
     # A small collection is seen more often, so it gets more restyled copies.
     restylings = min(max(_RESTYLED_PAGES // sum(len(pdf.pages) for pdf in labelled), 1), 6) if augment else 0
     documents = ordered_map(partial(read_document, restylings=restylings), labelled)

@@ -1,12 +1,11 @@
 """Finding the examples in PDFs: workers read them, and this process tags them, so torch loads once."""
 
-import gc
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
 
+from waga.collector import rare_collections
 from waga.errors import InputError
 from waga.papers.assembly import assemble
 from waga.papers.example import PrintedExample
@@ -55,19 +54,7 @@ def extract_papers(
         yield Extraction(paper.path, examples, paper.n_pages, paper.problems)
 
 
-@contextmanager
-def _without_collector() -> Iterator[None]:
-    """Reading makes millions of tuples and no cycles, and searching them took a seventh of the time."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
-
-
-@_without_collector()
+@rare_collections()
 def _read(path: Path) -> tuple[Paper, list[Label], Encoded] | Extraction:
     """A paper ready for the tagger, or the result already if there is nothing to tag."""
     try:

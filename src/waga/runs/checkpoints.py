@@ -52,11 +52,8 @@ class Checkpoints(L.Callback):
     ) -> None:
         self.seed = config["seed"]
         self.last = Path(config["output_dir"]) / LAST_CHECKPOINT
-        self.every_steps, self.every_minutes, self.keep_every_steps = (
-            every_steps,
-            every_minutes,
-            keep_every_steps,
-        )
+        self.every_steps, self.every_minutes = every_steps, every_minutes
+        self.keep_every_steps = keep_every_steps
         self.told_to_stop = False
 
     def on_train_start(self, trainer: L.Trainer, pl_module: L.LightningModule) -> None:

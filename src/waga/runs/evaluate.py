@@ -8,14 +8,14 @@ from waga.lm.scorer import ModelScorer
 from waga.lm.trained import TrainedModel
 from waga.runs.loading import read_checkpoint
 from waga.runs.recording import provenance, publish, recording, study_callback
-from waga.runs.settings import BUNDLED, Config, build
+from waga.runs.settings import BUNDLED, Config, build, kind
 from waga.runs.trainer import make_trainer
 
 
 def evaluate(config: Config) -> int:
-    if config["data"]["_target_"].startswith("waga.papers"):
+    if kind(config["data"]) == "tagger":
         return _evaluate_tagger(config)
-    from_hub = config.get("model", {}).get("_target_", "").endswith("load_model")
+    from_hub = kind(config.get("model")) == "hub"
     if from_hub == bool(config["checkpoint"]) or ("model" in config and not from_hub):
         raise InputError("give either checkpoint=RUN, or model=hf model.name=NAME.")
     checkpoint = {} if from_hub else read_checkpoint(config["checkpoint"])

@@ -19,7 +19,7 @@ from waga.errors import InputError
 from waga.runs import job, sweep
 from waga.runs.devices import jobs_at_once
 from waga.runs.overrides import quote_override, swept_keys
-from waga.runs.settings import Config, with_absolute_paths
+from waga.runs.settings import Config, check_groups, check_trainer, with_absolute_paths
 
 
 def launch(task: str, overrides: list[str], multirun: bool, flags: list[str]) -> int:
@@ -71,22 +71,12 @@ def _through_hydra(function: Callable[[DictConfig], None], task: str, arguments:
 
 
 def plain_config(config: DictConfig) -> Config:
-    target = OmegaConf.select(config, "model._target_", default="")
-    data = config.data._target_
-    if config.task == "train":
-        if target.endswith("load_model"):
-            raise InputError("model=hf is for evaluate.py; waga trains only its own models.")
-        if data.rpartition(".")[2] != ("PapersData" if "waga.papers" in target else "TextData"):
-            raise InputError(
-                "language models train on data=text, and taggers with experiment=tagger. "
-                "To run a study during training, give items=FILE, jblimp=FILE or jcola=FILE."
-            )
-    elif data.endswith("TextData"):
-        raise InputError("evaluate takes data=topicalization, jblimp, jcola or papers.")
+    check_groups(config)
     try:
         plain: Any = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
     except OmegaConfBaseException as error:
         raise InputError(f"{error.full_key}: {str(error).splitlines()[0]}") from None
+    check_trainer(plain["trainer"])
     for source in ("recipe", "scale"):  # their values now stand where they are used
         plain.pop(source, None)
     return with_absolute_paths(plain)

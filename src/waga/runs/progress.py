@@ -32,9 +32,8 @@ class Progress(L.Callback):
     on_test_batch_end = on_train_batch_end
 
     def on_validation_epoch_end(self, trainer: L.Trainer, pl_module: L.LightningModule) -> None:
-        pl_module.log(
-            "step", float(trainer.global_step)
-        )  # loggers would count batches since the last restart
+        # Loggers would count batches since the last restart.
+        pl_module.log("step", float(trainer.global_step))
 
     on_test_epoch_end = on_validation_epoch_end
 

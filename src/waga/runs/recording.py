@@ -32,7 +32,7 @@ def recording(config: Config, trainer: L.Trainer, resumed_step: int = 0) -> Iter
 
 
 def study_callback(config: Config, data: StudyData) -> StudyCallback:
-    return build(config["callbacks"]["studies"][data.name], "callbacks", data=data)
+    return build(config["callbacks"]["study"], "callbacks.study", data=data)
 
 
 def provenance(training: Config) -> dict[str, Any]:

@@ -14,6 +14,7 @@ Config = dict[str, Any]
 
 BUNDLED = "waga://"
 PATH_KEYS = {"path", "train_path", "cache_dir", "output_dir", "checkpoint", "items", "jblimp", "jcola"}
+_KINDS = {"waga.papers.": "tagger", "waga.lm.huggingface.": "hub", "waga.lm.data.": "text"}
 # These change how a run is carried out, not what comes of it.
 _INCIDENTAL = {"data.cache_dir", "data.workers", "model.tokens_per_pass", "model.compile"}
 
@@ -26,6 +27,38 @@ def with_absolute_paths(value: Any, key: str = "") -> Any:
     if key not in PATH_KEYS or value is None or str(value).startswith(BUNDLED):
         return value
     return str(Path(str(value)).expanduser().resolve())
+
+
+def kind(node: Mapping[str, Any] | None) -> str:
+    """What a `model` or `data` node names: "tagger", "hub" or "text", or "other" for the rest."""
+    target = node["_target_"] if node else ""
+    return next((name for prefix, name in _KINDS.items() if target.startswith(prefix)), "other")
+
+
+def check_groups(config: Any) -> None:
+    """Refuse a model and data that do not go together, before their interpolations fail obscurely."""
+    model, data = kind(config.get("model")), kind(config["data"])
+    if config["task"] == "evaluate":
+        if data == "text":
+            raise InputError("evaluate takes data=topicalization, jblimp, jcola or papers.")
+    elif model == "hub":
+        raise InputError("model=hf is for evaluate.py; waga trains only its own models.")
+    elif data != ("tagger" if model == "tagger" else "text"):
+        raise InputError(
+            "language models train on data=text, and taggers with experiment=tagger. "
+            "To run a study during training, give items=FILE, jblimp=FILE or jcola=FILE."
+        )
+
+
+def check_trainer(options: Config) -> None:
+    for key in ("max_steps", "val_check_interval", "log_every_n_steps", "num_nodes"):
+        check_number(f"trainer.{key}", options[key], int)
+        if not options[key]:
+            raise InputError(f"trainer.{key} must be at least 1.")
+    if options.get("accumulate_grad_batches", 1) != 1:
+        raise InputError(
+            "accumulation follows from the size of an update; set data.tokens_per_update instead."
+        )
 
 
 def flatten(node: Mapping[str, Any], prefix: str = "") -> Config:

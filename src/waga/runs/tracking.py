@@ -49,10 +49,8 @@ def wandb_run(config: Config, folder: Path) -> Iterator[WandbLogger]:
     import wandb
 
     options, id_file = config["logger"], folder / "wandb_id.txt"
-    if not id_file.exists():
-        write_text(
-            id_file, os.environ.get("WANDB_RUN_ID") or secrets.token_hex(6)
-        )  # a W&B agent names its runs
+    if not id_file.exists():  # a W&B agent names its runs
+        write_text(id_file, os.environ.get("WANDB_RUN_ID") or secrets.token_hex(6))
     try:
         run = wandb.init(
             id=id_file.read_text("utf-8").strip(),

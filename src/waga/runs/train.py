@@ -6,11 +6,13 @@ from pathlib import Path
 import lightning as L
 import torch
 
+from waga.lm.curves import TrainingCurves
 from waga.runs.checkpoints import Stopped
+from waga.runs.divergence import StopOnDivergence
 from waga.runs.folder import LAST_CHECKPOINT
 from waga.runs.loading import read_checkpoint
 from waga.runs.recording import provenance, publish, recording, study_callback
-from waga.runs.settings import Config, build, check_number
+from waga.runs.settings import Config, build, check_number, kind
 from waga.runs.trainer import make_trainer
 
 
@@ -20,9 +22,7 @@ def train(config: Config) -> int:
     checkpoints = build(config["callbacks"]["checkpoints"], "callbacks.checkpoints", config=config)
     last = Path(config["output_dir"]) / LAST_CHECKPOINT
     try:
-        run = (
-            _train_tagger if config["model"]["_target_"].startswith("waga.papers") else _train_language_model
-        )
+        run = _train_tagger if kind(config["model"]) == "tagger" else _train_language_model
         run(config, checkpoints, last if last.exists() else None)
     except Stopped as stop:
         if stop.code:
@@ -45,7 +45,9 @@ def _train_language_model(config: Config, checkpoints: L.Callback, last: Path | 
     nodes = {name: node for name, node in config["studies"].items() if node["path"]}
     studies = [build(node, f"studies.{name}") for name, node in nodes.items()]
     callbacks = [study_callback(config, study) for study in studies]
-    trainer = make_trainer(config, [*callbacks, checkpoints], mixed_precision=True)
+    trainer = make_trainer(
+        config, [*callbacks, TrainingCurves(), StopOnDivergence(), checkpoints], mixed_precision=True
+    )
     data = build(config["data"], "data", studies=studies)
     module = build(config["model"], "model", store=data.store)
     # Now, rather than after the training, is the time to find a sentence that cannot be scored.
@@ -67,7 +69,7 @@ def _train_language_model(config: Config, checkpoints: L.Callback, last: Path | 
 
 
 def _train_tagger(config: Config, checkpoints: L.Callback, last: Path | None) -> None:
-    trainer = make_trainer(config, [checkpoints], mixed_precision=False)
+    trainer = make_trainer(config, [StopOnDivergence(), checkpoints], mixed_precision=False)
     data, module = build(config["data"], "data"), build(config["model"], "model")
     data.setup()  # bad labels stop the run before it has a folder
     with recording(config, trainer, _resumed_step(trainer, last)):
@@ -75,11 +77,6 @@ def _train_tagger(config: Config, checkpoints: L.Callback, last: Path | None) ->
         trainer.test(module, datamodule=data, verbose=False)
         if trainer.is_global_zero:
             module.export(Path(config["output_dir"]) / "tagger.safetensors")
-        model = {"name": "tagger", "parameters": sum(p.numel() for p in module.parameters())} | provenance(
-            config
-        )
-        publish(
-            config,
-            trainer,
-            {"model": model, "train": {"step": trainer.global_step}, "tagger": module.findings},
-        )
+        model = {"name": "tagger", "parameters": sum(p.numel() for p in module.parameters())}
+        metrics = {"model": model | provenance(config), "train": {"step": trainer.global_step}}
+        publish(config, trainer, metrics | {"tagger": module.findings})

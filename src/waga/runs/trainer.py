@@ -20,7 +20,7 @@ from lightning.pytorch.strategies import DDPStrategy
 from waga.errors import InputError
 from waga.runs.checkpoints import AtomicCheckpointIO
 from waga.runs.progress import Progress
-from waga.runs.settings import Config, check_number
+from waga.runs.settings import Config
 
 
 class _FailOnSigterm(L.Callback):
@@ -33,14 +33,6 @@ class _FailOnSigterm(L.Callback):
 def make_trainer(config: Config, callbacks: Sequence[L.Callback], mixed_precision: bool) -> L.Trainer:
     _quieten_lightning()
     options = dict(config["trainer"])
-    for key in ("max_steps", "val_check_interval", "log_every_n_steps", "num_nodes"):
-        check_number(f"trainer.{key}", options[key], int)
-        if not options[key]:
-            raise InputError(f"trainer.{key} must be at least 1.")
-    if options.get("accumulate_grad_batches", 1) != 1:
-        raise InputError(
-            "accumulation follows from the size of an update; set data.tokens_per_update instead."
-        )
     if options["accelerator"] == "auto":
         options["accelerator"] = "cuda" if torch.cuda.is_available() else "cpu"
     on_cpu = options["accelerator"] == "cpu"

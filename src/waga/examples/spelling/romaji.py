@@ -49,9 +49,8 @@ class Step(NamedTuple):
     kana: str
     end: int
     cost: int = 0
-    particle: bool = (
-        False  # は, を or へ by spelling and not by sound, so the word must end in that very kana
-    )
+    # は, を or へ by spelling and not by sound, so the word must end in that very kana.
+    particle: bool = False
 
 
 def steps(letters: str, breaks: frozenset[int], supply_length: bool) -> list[list[Step]]:

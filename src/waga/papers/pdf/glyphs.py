@@ -40,9 +40,8 @@ class Glyphs:
     run: np.ndarray  # which drawing operation it belongs to
     spaced: np.ndarray  # whether a space comes before it
     unmapped: float  # the share whose font does not say which character they are
-    to_page: Callable[
-        ..., np.ndarray
-    ]  # from x0, top, x1 and bottom to boxes on the page as a viewer shows it
+    # From x0, top, x1 and bottom to boxes on the page as a viewer shows it.
+    to_page: Callable[..., np.ndarray]
 
 
 def _unchecked(function: Any, result: Any = ctypes.c_int) -> Any:
