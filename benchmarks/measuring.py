@@ -15,7 +15,7 @@ import hydra
 import torch
 
 from waga.bundled import CONF
-from waga.files import read_json, read_jsonl
+from waga.json_files import read_json, read_jsonl
 from waga.runs.launch import plain_config
 from waga.runs.overrides import quote_override
 from waga.runs.settings import Config

@@ -20,7 +20,8 @@ from hydra import compose, initialize_config_dir
 from hydra.utils import instantiate
 
 from waga.bundled import CONF
-from waga.files import read_lines, write_jsonl
+from waga.files import read_lines
+from waga.json_files import write_jsonl
 from waga.papers.data import read_collection
 from waga.papers.documents import Document
 from waga.papers.extraction import extract_papers

@@ -4,19 +4,18 @@ import lzma
 import unicodedata
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from waga import files
 from waga.errors import InputError
-from waga.files import find_files, read_jsonl, read_lines, writing
-from waga.tables import read_table, write_table
+from waga.files import find_files, read_lines, writing
 
 LINES = ["市長が新しい図書館の計画を発表した。", "", "工事は来年の春に始まるという。"]
 TEXT = "\n".join(LINES) + "\n"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932", "euc_jp"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp932", "euc_jp", "iso2022_jp"]
+)
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_every_saved_form_gives_the_same_lines(tmp_path, encoding, newline):
     (tmp_path / "a.txt").write_bytes(TEXT.replace("\n", newline).encode(encoding))
@@ -39,11 +38,13 @@ def test_decomposed_kana_are_composed_and_variant_kanji_kept(tmp_path):
     assert list(read_lines(tmp_path / "a.txt")) == ["ガラスが割れた\ufa19"]
 
 
-@pytest.mark.parametrize("bad", ['{"a": ', "[1]", "[" * 100_000])
-def test_bad_json_names_its_line(tmp_path, bad):
-    (tmp_path / "a.jsonl").write_text(f'{{"a": 1}}\n\n{bad}\n')
-    with pytest.raises(InputError, match="line 3"):
-        list(read_jsonl(tmp_path / "a.jsonl"))
+def test_a_file_past_the_limit_is_refused_unless_it_streams(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "MAX_SIZE", 100)
+    for name in ("a.txt", "a.txt.gz"):
+        files.write_text(tmp_path / name, "line\n" * 30)
+        with pytest.raises(InputError, match="limit"):
+            list(read_lines(tmp_path / name))
+        assert len(list(read_lines(tmp_path / name, any_size=True))) == 30
 
 
 def test_a_line_past_the_limit_is_refused(tmp_path, monkeypatch):
@@ -62,29 +63,7 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
 
 def test_folders_give_each_visible_file_once(tmp_path):
     (tmp_path / "sub").mkdir()
-    for name in ("b.txt", "sub/a.TXT.gz", ".hidden.txt", "c.pdf"):
+    for name in ("b.txt", "sub/a.TXT.gz", ".hidden.txt", "~$b.txt", "c.pdf"):
         (tmp_path / name).touch()
     (tmp_path / "sub" / "loop").symlink_to(tmp_path)
     assert [f.name for f in find_files([tmp_path, tmp_path / "b.txt"], {".txt"})] == ["b.txt", "a.TXT.gz"]
-
-
-@pytest.mark.parametrize("separator", [",", ";", "\t"])
-def test_a_table_is_found_under_its_title(tmp_path, separator):
-    text = "Results\n\nＩＤ|Good Sentence\n1|雨が降る\n|\n".replace("|", separator)
-    (tmp_path / "a.csv").write_text(text, "utf-8")
-    assert list(read_table(tmp_path / "a.csv", ["id", "good_sentence"])) == [
-        (4, {"id": "1", "good_sentence": "雨が降る"})
-    ]
-
-
-@pytest.mark.parametrize("ending", ["csv", "tsv", "xlsx"])
-@given(cell=st.text("=+-@'\",あa1", min_size=1, max_size=6))
-def test_any_text_comes_back_from_a_table(tmp_path_factory, ending, cell):
-    path = tmp_path_factory.mktemp("table") / f"a.{ending}"
-    write_table(path, ["id", "text"], [[1, cell]])
-    assert [row["text"] for _, row in read_table(path, ["id", "text"])] == [cell]
-
-
-def test_formulas_stay_text(tmp_path):
-    write_table(tmp_path / "a.tsv", ["text", "number"], [["=1+1", -1]])
-    assert (tmp_path / "a.tsv").read_text().splitlines()[1] == "'=1+1\t-1"

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from waga.bundled import DATA
-from waga.files import read_jsonl
+from waga.json_files import read_jsonl
 from waga.topicalization.items import CASES, CHOICES, read_items
 from waga.topicalization.rates import context_dependent
 

@@ -3,11 +3,9 @@
 import bz2
 import gzip
 import io
-import json
 import lzma
 import os
 import re
-import unicodedata
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
@@ -15,14 +13,13 @@ from pathlib import Path
 from typing import IO, Any
 
 from waga.errors import InputError
+from waga.values import composed
 
 MAX_LINE = 20_000_000  # characters
+MAX_SIZE = 500_000_000  # bytes, or characters once unpacked, of a file that is held in memory
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp932", "euc-jp", "iso2022_jp"]
 _UNDECODED = re.compile("[\udc80-\udcff]")
-# macOS splits voiced kana and macrons off their base. Full NFC would also replace variant kanji such as 﨑.
-_MARK = re.compile("[\u0300-\u036f\u3099\u309a]")
-_DECOMPOSED = re.compile(f".{_MARK.pattern}+")
 
 
 def find_files(paths: Iterable[str | Path], suffixes: Collection[str] | None = None) -> list[Path]:
@@ -41,7 +38,7 @@ def find_files(paths: Iterable[str | Path], suffixes: Collection[str] | None = N
 
 def _walk(folder: Path, suffixes: Collection[str] | None) -> Iterator[Path]:
     for child in sorted(folder.iterdir()):
-        if child.name.startswith((".", "__MACOSX")):
+        if child.name.startswith((".", "__MACOSX", "~$")):  # the last is Office's lock on an open file
             continue
         if child.is_dir():
             if not folder.resolve().is_relative_to(child.resolve()):  # a link back up would never end
@@ -55,15 +52,28 @@ def suffix(path: Path) -> str:
     return (Path(path.stem) if path.suffix.lower() in _OPENERS else path).suffix.lower()
 
 
-def read_lines(path: str | Path, *, damaged_ok: bool = False) -> Iterator[str]:
+def stem(path: Path) -> str:
+    """The name without that extension and the compression's."""
+    return (Path(path.stem) if path.suffix.lower() in _OPENERS else path).stem
+
+
+def check_size(size: int, path: Path) -> None:
+    if size > MAX_SIZE:
+        raise InputError(f"holds more than the limit of {MAX_SIZE // 10**6} MB. Split it.", path)
+
+
+def read_lines(path: str | Path, *, damaged_ok: bool = False, any_size: bool = False) -> Iterator[str]:
     """Stream a text file's lines without their ends, whatever its encoding, line ends and compression.
 
-    With `damaged_ok`, bytes that cannot be decoded become U+FFFD instead of an error.
+    With `damaged_ok`, bytes that cannot be decoded become U+FFFD instead of an error. `any_size` is for
+    callers that do not keep what they read.
     """
     import chardet
 
-    path = Path(path).expanduser()
+    path, size = Path(path).expanduser(), 0
     try:
+        if not any_size:
+            check_size(path.stat().st_size, path)
         with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as raw:
             buffered = io.BufferedReader(raw, 200_000)
             guess = chardet.detect(
@@ -75,16 +85,15 @@ def read_lines(path: str | Path, *, damaged_ok: bool = False) -> Iterator[str]:
             text = io.TextIOWrapper(buffered, guess["encoding"] or "utf-8", errors)
             for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
                 if len(line) > MAX_LINE:
-                    raise InputError(
-                        f"the line is longer than the limit of {MAX_LINE:,} characters.", path, number
-                    )
+                    cause = f"the line is longer than the limit of {MAX_LINE:,} characters."
+                    raise InputError(cause, path, number)
+                if not any_size:
+                    check_size(size := size + len(line), path)
                 if not line.isascii():
                     if not damaged_ok and _UNDECODED.search(line):
-                        raise InputError(
-                            "this is not readable as text. Save the file as UTF-8.", path, number
-                        )
-                    if _MARK.search(line):
-                        line = _DECOMPOSED.sub(lambda match: unicodedata.normalize("NFC", match[0]), line)
+                        cause = "this is not readable as text. Save the file as UTF-8."
+                        raise InputError(cause, path, number)
+                    line = composed(line).removeprefix("\ufeff")  # files that were joined keep their marks
                 yield line.removesuffix("\n")
     except FileNotFoundError:
         raise InputError("no such file. Check the path.", path) from None
@@ -96,35 +105,6 @@ def read_lines(path: str | Path, *, damaged_ok: bool = False) -> Iterator[str]:
 
 def read_text(path: str | Path) -> str:
     return "".join(f"{line}\n" for line in read_lines(path))
-
-
-def parse_json(text: str, path: str | Path, line: int | None = None) -> Any:
-    """Parse a whole file's text, or the given line of it."""
-    try:
-        return json.loads(text, strict=False)
-    except json.JSONDecodeError as error:
-        cause = f"not valid JSON at column {error.colno} ({error.msg}). Correct or remove it."
-        raise InputError(cause, path, line or error.lineno) from None
-    except (RecursionError, ValueError):
-        raise InputError("the JSON is nested too deeply, or holds a huge number.", path, line) from None
-
-
-def parse_json_line(text: str, path: str | Path, line: int) -> dict[str, Any]:
-    if text.strip() == "{" or not text.lstrip().startswith("{"):
-        cause = "expected JSON Lines: one whole {...} object a line, with no array or title around them."
-        raise InputError(cause, path, line)
-    return parse_json(text, path, line)
-
-
-def read_json(path: str | Path) -> Any:
-    return parse_json(read_text(path), path)
-
-
-def read_jsonl(path: str | Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Stream the objects of a JSON Lines file with their line numbers. Blank lines are passed over."""
-    for number, line in enumerate(read_lines(path), 1):
-        if line.strip():
-            yield number, parse_json_line(line, path, number)
 
 
 @contextmanager
@@ -157,15 +137,6 @@ def writing(path: str | Path, encoding: str = "utf-8") -> Iterator[IO[str]]:
 def write_text(path: str | Path, text: str) -> None:
     with writing(path) as out:
         out.write(text)
-
-
-def write_json(path: str | Path, value: Any) -> None:
-    write_text(path, json.dumps(value, ensure_ascii=False, indent=2, allow_nan=False) + "\n")
-
-
-def write_jsonl(path: str | Path, rows: Iterable[dict[str, Any]]) -> None:
-    with writing(path) as out:
-        out.writelines(json.dumps(row, ensure_ascii=False, allow_nan=False) + "\n" for row in rows)
 
 
 def refuse_overwrite(output: str | Path, inputs: Iterable[str | Path]) -> None:

@@ -2,81 +2,123 @@
 
 import csv
 import re
-import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
-from zipfile import BadZipFile
+from typing import Any
 
 from waga.errors import InputError
-from waga.files import read_lines, replacing, suffix, writing
+from waga.files import read_lines, suffix, writing
+from waga.json_files import JSON, read_jsonl
+from waga.values import column_key
 
 Cell = str | int | float | None
+Rows = Iterator[tuple[int, list[str]]]  # each row's cells with its line
 
-_HEADER_WITHIN = 20  # rows
+TABLES = (".tsv", ".csv", ".xlsx")
+_OTHER_WORKBOOKS = (".xls", ".xlsm", ".ods", ".numbers")
+_SEPARATORS = "\t,;|"
+_START_WITHIN = 20  # rows
 # Spreadsheets run a text cell that starts like this as a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
-def column_key(name: str) -> str:
-    """A column's name without the differences of case, width and spacing that people introduce."""
-    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", name).strip().lower())
+def find_rows(path: str | Path, starts: Callable[[list[str]], object]) -> Rows | None:
+    """Stream the rows from the first that `starts` accepts, which decides the separator or the sheet.
+
+    Whatever stands above it is a title.
+    """
+    path = Path(path)
+    if suffix(path) in _OTHER_WORKBOOKS:
+        raise InputError("waga does not read this kind of workbook. Save it as .xlsx or .csv.", path)
+    if suffix(path) != ".xlsx":
+        found = (_from_start(_delimited_rows(path, separator), starts) for separator in _SEPARATORS)
+        return next(filter(None, found), None)
+    from waga.workbooks import read_sheets
+
+    sheets = {name: rest for name, rows in read_sheets(path).items() if (rest := _from_start(rows, starts))}
+    if len(sheets) > 1:
+        cause = f"the sheets {' and '.join(sheets)} each hold such a table."
+        raise InputError(f"{cause} Save each in a file of its own, or hide all but one.", path)
+    return next(iter(sheets.values()), None)
 
 
-def read_rows(path: str | Path, delimiter: str = ",") -> Iterator[tuple[int, list[str]]]:
-    """Stream every row's cells with its line number, from a delimited file or a workbook's first sheet."""
-    if suffix(Path(path)) == ".xlsx":
-        yield from _sheet_rows(Path(path))
-        return
-    reader = csv.reader((f"{line}\n" for line in read_lines(path)), delimiter=delimiter)
+def _from_start(rows: Rows, starts: Callable[[list[str]], object]) -> Rows | None:
+    try:
+        return next((chain([row], rows) for row in islice(rows, _START_WITHIN) if starts(row[1])), None)
+    except _QuotingError:  # which another separator may explain
+        return None
+
+
+class _QuotingError(InputError):
+    pass
+
+
+def _delimited_rows(path: Path, separator: str) -> Rows:
+    taken: list[str] = []  # the lines of the row at hand
+
+    def lines() -> Iterator[str]:
+        for line in read_lines(path):
+            taken.append(f"{line}\n")
+            yield taken[-1]
+
+    reader = csv.reader(lines(), delimiter=separator)
     try:
         for cells in reader:
-            yield reader.line_num, [c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in cells]
+            if len(taken) > 1:  # a stray quote would swallow the rows after it in silence
+                next(csv.reader(taken, delimiter=separator, strict=True))
+            first = reader.line_num - len(taken) + 1
+            names_separator = first == 1 and re.fullmatch("sep=.\n", taken[0])  # a hint for Excel
+            taken.clear()
+            if not names_separator:
+                yield first, [c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in cells]
     except csv.Error as error:
-        raise InputError(
-            f"not a readable table ({error}). Look for an unclosed quote.", path, reader.line_num
-        ) from None
+        cause = f"not a readable row ({error}). Look for an unclosed quote."
+        raise _QuotingError(cause, path, reader.line_num - len(taken) + 1) from None
 
 
-def _sheet_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    from openpyxl import load_workbook
-
-    try:
-        book = load_workbook(path, read_only=True, data_only=True)
-    except (BadZipFile, KeyError):
-        raise InputError("not an Excel workbook. Save it again as .xlsx.", path) from None
-    try:
-        for number, cells in enumerate(book.worksheets[0].values, 1):
-            yield number, ["" if cell is None else str(cell) for cell in cells]
-    finally:
-        book.close()
+def find_table(path: str | Path, required: Collection[str]) -> Iterator[tuple[int, dict[str, str]]] | None:
+    """Stream the non-empty rows under the header that has the `required` columns, keyed by `column_key`."""
+    rows = find_rows(path, lambda cells: set(required) <= set(map(column_key, cells)))
+    return _named_rows(rows, required, path) if rows else None
 
 
 def read_table(path: str | Path, required: Collection[str]) -> Iterator[tuple[int, dict[str, str]]]:
-    """Stream the non-empty rows under the header that has the `required` columns, keyed by `column_key`.
-
-    The header decides the separator, and whatever stands above it is a title.
-    """
-    for delimiter in "\t,;|":
-        rows = read_rows(path, delimiter)
-        for _, cells in islice(rows, _HEADER_WITHIN):
-            header = [column_key(cell) for cell in cells]
-            if set(required) <= set(header):
-                return _named_rows(rows, header, path)
-    raise InputError(f"found no header with the columns {', '.join(required)}.", path)
+    if (rows := find_table(path, required)) is None:
+        raise InputError(f"found no header with the columns {', '.join(required)}.", path)
+    return rows
 
 
 def _named_rows(
-    rows: Iterable[tuple[int, list[str]]], header: list[str], path: str | Path
+    rows: Rows, required: Collection[str], path: str | Path
 ) -> Iterator[tuple[int, dict[str, str]]]:
+    number, names = next(rows)
+    header = list(map(column_key, names))
+    for name in required:
+        if header.count(name) > 1:
+            raise InputError(f'two columns are named "{name}". Rename or remove one.', path, number)
+    is_delimited = suffix(Path(path)) != ".xlsx"  # in a sheet, a cell beside the table is a remark
     for number, cells in rows:
         cells = [cell.strip() for cell in cells]
-        if any(cells[len(header) :]):
-            raise InputError(
-                "the row has more cells than the header. Quote cells that hold the separator.", path, number
-            )
-        if any(cells):
+        if is_delimited and any(cells[len(header) :]):
+            cause = "the row has more cells than the header. Quote cells that hold the separator."
+            raise InputError(cause, path, number)
+        if any(cells[: len(header)]) and cells != names:  # files that were joined repeat their header
             yield number, dict(zip(header, cells + [""] * len(header), strict=False))
+
+
+def read_records(path: str | Path, required: Collection[str]) -> Iterator[tuple[int, dict[str, Any]]]:
+    """The objects of JSON, or the rows of a table that has the `required` columns, keyed by `column_key`."""
+    if not _holds_json(Path(path)):
+        return read_table(path, required)
+    return ((line, {column_key(key): row[key] for key in row}) for line, row in read_jsonl(path))
+
+
+def _holds_json(path: Path) -> bool:
+    """The text decides where the name does not, since Windows's editors add .txt to anything."""
+    if suffix(path) in (*JSON, *TABLES, *_OTHER_WORKBOOKS):
+        return suffix(path) in JSON
+    return next(filter(None, map(str.strip, read_lines(path))), "")[:1] in "{["
 
 
 def write_table(
@@ -85,37 +127,12 @@ def write_table(
     """Write `.csv`, `.tsv` or `.xlsx` (with columns of `widths`) so that every string stays text."""
     kind = suffix(Path(path))
     if kind == ".xlsx":
-        _write_sheet(path, header, rows, widths)
+        from waga.workbooks import write_sheet
+
+        write_sheet(path, header, rows, widths)
         return
     # Excel takes a CSV file for UTF-8 only after a byte-order mark. TSV is for programs.
     with writing(path, "utf-8-sig" if kind == ".csv" else "utf-8") as out:
         writer = csv.writer(out, delimiter="," if kind == ".csv" else "\t", lineterminator="\n")
-        writer.writerow(header)
-        for row in rows:
+        for row in chain([header], rows):
             writer.writerow(f"'{c}" if isinstance(c, str) and _FORMULA.match(c) else c for c in row)
-
-
-def _write_sheet(
-    path: str | Path, header: Sequence[str], rows: Iterable[Sequence[Cell]], widths: Sequence[int]
-) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
-    from openpyxl.utils import get_column_letter
-
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet()
-    sheet.freeze_panes = "A2"
-    sheet.auto_filter.ref = f"A:{get_column_letter(len(header))}"
-    for number, width in enumerate(widths, 1):
-        sheet.column_dimensions[get_column_letter(number)].width = width
-
-    def as_text(value: str) -> WriteOnlyCell:
-        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", value))
-        cell.data_type, cell.number_format = "s", "@"  # the format keeps it text when it is edited
-        return cell
-
-    sheet.append([as_text(name) for name in header])
-    for row in rows:
-        sheet.append([as_text(value) if isinstance(value, str) else value for value in row])
-    with replacing(path) as partial:
-        book.save(partial)

@@ -24,7 +24,7 @@ def test_tables_with_extra_columns(tmp_path, kind):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.tsv", "sentence\tlabel\n猫が寝た。\tyes\n", r"line 2: the label is 'yes'"),
+        ("a.tsv", "sentence\tlabel\n猫が寝た。\tmaybe\n", r"line 2: the label is 'maybe'"),
         ("a.tsv", "sentence\tlabel\n\t1\n", 'line 2: the row has no "sentence"'),
         ("a.tsv", "sentence\tlabel\n", "holds no rows"),
         ("a.csv", "good_sentence,bad_sentence\n", "no header with the columns sentence, label"),

@@ -1,7 +1,7 @@
 from fakes import FakeScorer, run_callback
 
 from waga.acceptability.data import JblimpData, JcolaData
-from waga.files import write_jsonl
+from waga.json_files import write_jsonl
 from waga.lm.study import StudyCallback
 
 PAIRS = [(f"{animal}が寝た。", f"{animal}を寝た。") for animal in "猫犬鳥馬"]

@@ -7,7 +7,7 @@ import pytest
 from openpyxl import load_workbook
 
 from waga.examples.loading import BATCH
-from waga.files import write_jsonl
+from waga.json_files import write_jsonl
 from waga.tables import write_table
 
 

@@ -239,3 +239,11 @@ def test_report_prints_the_voters_rows(waga, tmp_path):
     rows = json.loads(waga("crowd", "report", tmp_path / "items.jsonl", "--json")[1])
     assert {(row["items"], row["f1"]) for row in rows if row["subset"] == "all"} == {(4, 100)}
     assert "simulated" in waga("crowd", "report", tmp_path / "items.jsonl")[1].lower()
+
+
+def test_a_damaged_first_answer_is_not_taken_for_a_title(waga, tmp_path):
+    study = Study(waga, tmp_path, make_items(3))
+    study.answer_all("with_context", "w1", lambda _: "plain")
+    study.results[0][0] = "q123"
+    assert study.collect() is None
+    assert "line 1: 'q123' is not a question" in study.err

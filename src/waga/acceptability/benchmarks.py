@@ -1,18 +1,17 @@
 """Reading JBLiMP and JCoLA as their authors distribute them, and waga's exports in the same columns."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from waga.errors import InputError
-from waga.files import find_files, read_jsonl, suffix
-from waga.tables import column_key, read_table
+from waga.files import find_files, stem, suffix
+from waga.json_files import JSON
+from waga.tables import TABLES, read_records
+from waga.values import as_flag, as_text, column_key
 
-_JSON = (".jsonl", ".json")  # JCoLA's .json files hold one object a line too
-_SUFFIXES = (*_JSON, ".tsv", ".csv", ".xlsx")  # of a file's several forms, the first is read
-_FLAGS = {"1": True, "1.0": True, "true": True, "0": False, "0.0": False, "false": False}
+_SUFFIXES = (*JSON, *TABLES)  # of a file's several forms, the first is read
 _TRAINING = "in_domain_train"
 _VERSION = re.compile(r"(_annotated)?(-v[\d.]+)?$")
 JCOLA_PHENOMENA = (
@@ -51,22 +50,25 @@ def read_judgments(path: Path) -> list[Judgment]:
     judgments, split = [], split_name(path)
     columns = {name: column_key(name) for name in JCOLA_PHENOMENA}
     for number, (line, row) in enumerate(_rows(path, ("sentence", "label")), 1):
-        if (acceptable := _flag(row["label"])) is None:
+        if (acceptable := as_flag(row["label"])) is None:
             raise InputError(f"the label is {row['label']!r}; use 1 (acceptable) or 0.", path, line)
-        phenomena = tuple(name for name, key in columns.items() if key in row and _flag(row[key]))
+        phenomena = tuple(name for name, key in columns.items() if as_flag(row.get(key)))
         judgments.append(
             Judgment(row.get("uid") or str(number), row["sentence"], acceptable, split, phenomena)
         )
     return judgments
 
 
-def _flag(cell: str) -> bool | None:
-    return _FLAGS.get(unicodedata.normalize("NFKC", cell).lower())
-
-
 def _rows(path: Path, required: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
     line = 0
-    for line, row in _json_rows(path) if suffix(path) in _JSON else read_table(path, required):
+    for line, fields in read_records(path, required):
+        if "variants" in fields and "sentence" not in fields:
+            raise InputError(
+                "these are examples, not a benchmark. "
+                "Make one with `waga convert FILE -o judgments.tsv --pairs pairs.jsonl`.",
+                path,
+            )
+        row = {key: as_text(value) for key, value in fields.items() if not isinstance(value, list | dict)}
         for name in required:
             if not row.get(name):
                 raise InputError(f'the row has no "{name}". Add it, or remove the row.', path, line)
@@ -75,22 +77,9 @@ def _rows(path: Path, required: Sequence[str]) -> Iterator[tuple[int, dict[str, 
         raise InputError("holds no rows to score.", path)
 
 
-def _json_rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    for line, row in read_jsonl(path):
-        if "variants" in row and "sentence" not in row:
-            raise InputError(
-                "these are examples, not a benchmark. "
-                "Make one with `waga convert FILE -o judgments.tsv --pairs pairs.jsonl`.",
-                path,
-            )
-        cells = {key: value for key, value in row.items() if isinstance(value, str | int | float)}
-        yield line, {column_key(key): str(value).strip() for key, value in cells.items()}
-
-
 def split_name(path: Path) -> str:
     """`out_of_domain_valid` for `out_of_domain_valid_annotated-v1.0.tsv.gz`."""
-    stem = path.name[: path.name.lower().rfind(suffix(path))] if suffix(path) else path.name
-    return _VERSION.sub("", stem) or stem
+    return _VERSION.sub("", stem(path)) or stem(path)
 
 
 def find_pairs(path: Path) -> Path:

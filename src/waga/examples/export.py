@@ -10,7 +10,7 @@ from waga.examples.benchmark import Benchmark, Judged
 from waga.examples.example import Example
 from waga.examples.pairs import Pair, minimal_pairs
 from waga.examples.sheet import write_sheet
-from waga.files import write_jsonl
+from waga.json_files import write_jsonl
 from waga.tables import Cell, write_table
 
 OUTPUTS = (".jsonl", ".tsv", ".xlsx")

@@ -12,7 +12,9 @@ from waga.examples.pasted import read_pasted
 from waga.examples.rows import from_row, read_jsonl_rows
 from waga.examples.sheet import read_sheet
 from waga.files import suffix
+from waga.json_files import JSON
 from waga.parallel import ordered_map
+from waga.tables import TABLES, find_table
 
 BATCH = 100  # examples; a file of one batch starts no workers
 Conversion = Callable[[], Example]
@@ -30,9 +32,11 @@ def load_examples(path: Path) -> Iterator[Example]:
 
 def _conversions(path: Path) -> Iterator[Conversion]:
     match suffix(path):
-        case ".jsonl" | ".ndjson":
+        case kind if kind in JSON:
             rows = read_jsonl_rows(path)
-        case ".xlsx" | ".csv" | ".tsv":
+        case kind if kind in TABLES:
+            rows = read_sheet(path)
+        case ".txt" if find_table(path, ("source", "gloss")):  # as Excel saves "Unicode text"
             rows = read_sheet(path)
         case ".txt" | ".text" | ".md" | "":
             return (partial(convert, printed) for printed in read_pasted(path))

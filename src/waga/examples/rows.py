@@ -1,8 +1,6 @@
 """Examples from rows of JSON Lines or of a sheet, with the corrections that a user has made to them."""
 
 import math
-import re
-import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, replace
 from pathlib import Path
@@ -13,14 +11,11 @@ from waga.examples.conversion import convert, respell
 from waga.examples.example import FORMAT, Example, Variant, variants_checksum
 from waga.examples.notation.glyphs import normalise
 from waga.examples.notation.marks import is_mark, worst
-from waga.files import read_jsonl
+from waga.json_files import read_jsonl
 from waga.papers.example import ExampleLine
-from waga.tables import column_key
+from waga.values import as_flag, column_key, folded, narrow
 
 KEYS = {field.name for field in fields(Example)} - {"extra"} | {"paper", "diacritic", "checksum", "format"}
-_YES = {"true", "yes", "y", "1", "1.0", "x", "✓", "○", "はい"}
-_NO = {"false", "no", "n", "0", "0.0", "", "いいえ"}
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read_jsonl_rows(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -46,8 +41,8 @@ def _stored(row: Mapping[str, Any], path: Path) -> Example:
     return Example(
         pdf=_text(row, "pdf") or _text(row, "paper") or path.name,
         page=int(_number(row, "page", 0)) or None,
-        number=_text(row, "number").strip("() ").removesuffix(".0"),
-        letter=_text(row, "letter").strip(". "),
+        number=narrow(_text(row, "number")).strip("() "),
+        letter=narrow(_text(row, "letter")).strip(". "),
         confidence=_number(row, "confidence", 1.0),
         lines=tuple(map(_line, _objects(row, "lines"))),
         source=_text(row, "source"),
@@ -77,10 +72,9 @@ def _revised(stored: Example, checksum: str) -> Example:
 
 
 def _flag(text: str) -> bool:
-    word = unicodedata.normalize("NFKC", text).strip().lower()
-    if word not in _YES | _NO:
+    if (flag := as_flag(text)) is None and text.strip():
         raise InputError(f"interpretation_dependent is {text!r}. Write yes or no.")
-    return word in _YES
+    return bool(flag)
 
 
 def _mark(row: Mapping[str, Any]) -> str:
@@ -98,12 +92,11 @@ def _text(row: Mapping[str, Any], key: str) -> str:
         value = " ".join(value)  # wrapped lines, or words
     if isinstance(value, list | dict):
         raise InputError(f'"{key}" should be text.')
-    is_missing = value is None or (isinstance(value, float) and math.isnan(value))  # as pandas writes it
-    return "" if is_missing else _SURROGATE.sub("\ufffd", str(value))
+    return "" if value is None else str(value)
 
 
 def _number(row: Mapping[str, Any], key: str, default: float) -> float:
-    text = _text(row, key).strip()
+    text = folded(_text(row, key))
     try:
         if math.isfinite(number := float(text.replace(",", ".") or default)):
             return number

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from waga.errors import InputError
-from waga.files import read_json, read_jsonl, write_json, write_jsonl
+from waga.json_files import read_json, read_jsonl, write_json, write_jsonl
 
 FORMAT = 1
 Rows = list[dict[str, Any]]
@@ -23,7 +23,7 @@ class Results:
     metrics: dict[str, Any]
 
     def items(self, study: str) -> Rows:
-        return [row for _, row in read_jsonl(self.folder / f"{study}.jsonl")]
+        return [row for _, row in read_jsonl(self.folder / f"{study}.jsonl", any_size=True)]
 
 
 def write_results(folder: Path, metrics: Mapping[str, Any], items: Mapping[str, Rows]) -> Results:

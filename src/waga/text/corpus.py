@@ -9,7 +9,9 @@ from itertools import chain, dropwhile, islice
 from pathlib import Path
 
 from waga.errors import InputError
-from waga.files import find_files, parse_json_line, read_lines, suffix
+from waga.files import find_files, read_lines, suffix
+from waga.json_files import JSON, json_rows
+from waga.values import column_key
 
 Lines = Iterable[tuple[int, str]]
 
@@ -41,7 +43,8 @@ def read_documents(path: Path) -> Iterator[Document]:
     if suffix(path) in _NOT_TEXT:
         cause = "is not running text. Unpack it, convert it to JSON Lines, or move it out of the corpus."
         raise InputError(cause, path)
-    lines = dropwhile(lambda line: not line[1].strip(), enumerate(read_lines(path, damaged_ok=True), 1))
+    numbered = enumerate(read_lines(path, damaged_ok=True, any_size=True), 1)
+    lines = dropwhile(lambda line: not line[1].strip(), numbered)
     head = list(islice(lines, 5))
     if head:
         yield from _reader(path, head)(path, chain(head, lines))
@@ -67,7 +70,7 @@ def _reader(path: Path, head: list[tuple[int, str]]) -> Callable[[Path, Lines], 
         return _wikiextractor
     if any(map(_MAINICHI_LINE.match, texts)):
         return _mainichi
-    if re.match(r'\{\s*"', first) or suffix(path) in (".json", ".jsonl", ".ndjson"):
+    if re.match(r'\{\s*"', first) or suffix(path) in JSON:
         return _json_lines
     if len(texts) > 2 and first.startswith("http") and re.match(r"\d{4}-\d\d-\d\dT", texts[1]):
         return _livedoor
@@ -87,18 +90,16 @@ def _plain(path: Path, lines: Lines) -> Iterator[Document]:
 
 
 def _json_lines(path: Path, lines: Lines) -> Iterator[Document]:
-    for number, line in lines:
-        if not line.strip():
-            continue
-        row = {key.strip().lower(): value for key, value in parse_json_line(line, path, number).items()}
+    for number, fields in json_rows(lines, path):
+        row = {column_key(key): value for key, value in fields.items()}
         if row.keys() == {"index"}:  # CirrusSearch dumps put such a line before each page
             continue
         text, title = row.get("text"), str(row.get("title") or "")
-        if not isinstance(text, str):
+        if "text" not in row or not isinstance(text, str | None):
             raise InputError('expected one document a line, as {"text": "..."}.', path, number)
-        if "revid" in row:  # WikiExtractor's --json
+        if text and "revid" in row:  # WikiExtractor's --json
             text, title = _wiki_text(text), html.unescape(title)
-        yield Document(text, str(row.get("id", "")), title)
+        yield Document(text or "", str(row.get("id", "")), title)
 
 
 def _wikiextractor(path: Path, lines: Lines) -> Iterator[Document]:

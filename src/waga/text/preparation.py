@@ -25,7 +25,8 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from waga.errors import InputError
-from waga.files import replacing, write_json
+from waga.files import replacing
+from waga.json_files import write_json
 from waga.parallel import ordered_map
 from waga.text import store
 from waga.text.corpus import Document, corpus_files, read_documents

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from waga.errors import InputError
-from waga.files import read_json
+from waga.json_files import read_json
 from waga.text.subwords import Tokenizer
 
 FORMAT = 1

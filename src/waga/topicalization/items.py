@@ -1,12 +1,17 @@
 """An item: one sentence with and without its argument topicalized, and the votes on the two."""
 
+import ast
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from waga.errors import InputError
-from waga.files import read_jsonl, write_jsonl
+from waga.files import suffix
+from waga.json_files import write_jsonl
+from waga.tables import TABLES, read_records
+from waga.values import as_flag, as_text, folded
 
 CASES = ("nominative", "dative", "accusative")
 CHOICES = ("topicalized", "plain")
@@ -41,7 +46,7 @@ class Item:
 def read_items(path: str | Path, *, need_text: bool = True) -> list[Item]:
     """Read an item file. Without `need_text`, items may lack their sentences, as published votes do."""
     items: dict[str, Item] = {}
-    for line, row in read_jsonl(path):
+    for line, row in read_records(path, ("id", "case", "corpus_choice")):
         try:
             item = _parse(row, need_text)
         except ValueError as error:
@@ -55,6 +60,8 @@ def read_items(path: str | Path, *, need_text: bool = True) -> list[Item]:
 
 
 def write_items(path: str | Path, items: Iterable[Item]) -> None:
+    if suffix(Path(path)) in TABLES:
+        raise InputError("items are written as JSON Lines. End the name in .jsonl.", path)
     write_jsonl(path, map(_row, items))
 
 
@@ -64,10 +71,10 @@ def _row(item: Item) -> dict[str, Any]:
 
 
 def _parse(row: dict[str, Any], need_text: bool) -> Item:
-    if not isinstance(row.get("id"), str | int) or row["id"] == "":
+    if not as_text(row.get("id")):
         raise ValueError('the item has no "id". Add one.')
-    context = row.get("context") or []
-    context = [context] if isinstance(context, str) else context
+    context = _nested(row.get("context")) or []
+    context = context.splitlines() if isinstance(context, str) else context
     if not isinstance(context, list) or not all(isinstance(sentence, str) for sentence in context):
         raise ValueError('"context" must be a list of sentences.')
     sentences = [row.get(side) or "" for side in CHOICES]
@@ -76,33 +83,51 @@ def _parse(row: dict[str, Any], need_text: bool) -> Item:
             raise ValueError(f'the item has no "{side}" sentence. Add it, or remove the item.')
     if need_text and sentences[0].strip() == sentences[1].strip():
         raise ValueError('"topicalized" and "plain" are the same sentence. Correct one, or remove the item.')
-    for flag in ("given", "simulated"):
-        if row.get(flag) not in (True, False, None):
-            raise ValueError(f'"{flag}" must be true or false, without quotes.')
     return Item(
-        id=str(row["id"]),
+        id=as_text(row["id"]),
         case=_one_of(row.get("case"), CASES, "case"),
         context=tuple(sentence.strip() for sentence in context if sentence.strip()),
         topicalized=sentences[0].strip(),
         plain=sentences[1].strip(),
         corpus_choice=_one_of(row.get("corpus_choice"), CHOICES, "corpus_choice"),
-        given=None if row.get("given") is None else bool(row["given"]),
-        votes=_votes(row["votes"]) if row.get("votes") else None,
-        simulated=bool(row.get("simulated")),
-        document=None if row.get("document") is None else str(row["document"]),
+        given=_flag(row, "given"),
+        votes=_votes(row),
+        simulated=bool(_flag(row, "simulated")),
+        document=as_text(row.get("document")) or None,
     )
 
 
-def _votes(votes: Any) -> Votes:
-    if not isinstance(votes, dict) or not all(
-        k in SETTINGS and isinstance(v, list) for k, v in votes.items()
-    ):
+def _nested(value: Any) -> Any:
+    """A data frame saves a list or a dictionary in a cell as Python or JSON would write it."""
+    if not (isinstance(value, str) and re.match(r"""\[\s*['"\]]|\{\s*['"}]""", value)):
+        return value
+    try:
+        return ast.literal_eval(value)
+    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
+        raise ValueError(
+            f"cannot read {value[:30]!r} as a list. Look for a missing quote or bracket."
+        ) from None
+
+
+def _flag(row: dict[str, Any], key: str) -> bool | None:
+    if (flag := as_flag(row.get(key))) is None and as_text(row.get(key)):
+        raise ValueError(f'"{key}" is {row[key]!r:.40}; use true or false.')
+    return flag
+
+
+def _votes(row: dict[str, Any]) -> Votes | None:
+    votes = _nested(row.get("votes")) or {key: row[key] for key in SETTINGS if row.get(key)}
+    if isinstance(votes, dict):
+        votes = {key: _nested(cast) or [] for key, cast in votes.items()}
+        votes = {key: re.findall(r"\w+", v) if isinstance(v, str) else v for key, v in votes.items()}
+    if not isinstance(votes, dict) or not all(k in SETTINGS and type(v) is list for k, v in votes.items()):
         raise ValueError('"votes" must look like {"with_context": [...], "without_context": [...]}.')
-    return Votes(**{key: tuple(_one_of(vote, ANSWERS, "votes") for vote in votes[key]) for key in votes})
+    checked = {key: tuple(_one_of(vote, ANSWERS, "votes") for vote in cast) for key, cast in votes.items()}
+    return Votes(**checked) if checked else None
 
 
 def _one_of(value: Any, allowed: tuple[str, ...], key: str) -> str:
-    if isinstance(value, str) and (name := value.strip().lower()) in allowed:
+    if (name := value if value in allowed else folded(value)) in allowed:
         return name
-    found = "is missing" if value is None else f"has {value!r}"
+    found = f"has {value!r:.40}" if name else "is missing"
     raise ValueError(f'"{key}" {found}; use one of {", ".join(allowed)}.')

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from waga.acceptability.jblimp import JblimpStudy
 from waga.acceptability.jcola import JcolaStudy
-from waga.files import write_json, write_jsonl
+from waga.json_files import write_json, write_jsonl
 from waga.runs.report import plain_tables, write_report
 from waga.runs.results import read_results
 from waga.topicalization.items import read_items, write_items

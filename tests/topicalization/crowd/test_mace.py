@@ -99,6 +99,8 @@ def test_files_have_the_reference_layout(waga, tmp_path):
     ("matrix", "message"),
     [
         ("a,b\na,b,a\n", "line 2: the row has 3 cells"),
+        ("1,NA\n1,2\n", 'line 1: "NA" may mean no answer'),
+        ("yes,no\nYes,no\n", "differ only in case"),
         ("", "two or more workers"),
         ("甲,乙,丙\n" + MATRIX, "--header"),
     ],
@@ -113,3 +115,11 @@ def test_a_header_can_be_skipped(waga, tmp_path):
     assert run(waga, tmp_path, "甲,乙,丙\n" + MATRIX, "--header")[1].startswith(
         "5 items, 3 workers, 2 labels"
     )
+
+
+@pytest.mark.parametrize(
+    "saved", ["投票の結果\n\n1,1,2\n2,2,\n", "sep=;\n1;1.0;２\n2;2.0;\n", "1,1,2,\n2,2,,\n\n\n"]
+)
+def test_a_matrix_as_spreadsheets_save_it(waga, tmp_path, saved):
+    assert run(waga, tmp_path, saved)[1].startswith("2 items, 3 workers, 2 labels")
+    assert lines(tmp_path / "prediction") == ["1", "2"]

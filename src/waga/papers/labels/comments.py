@@ -1,11 +1,11 @@
 """The few words that waga understands in a highlight's comment or a PDFAnno label."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from waga.papers.example import ROLES
+from waga.values import folded
 
 _JAPANESE = {
     "例文": "example",
@@ -30,7 +30,7 @@ class Comment:
     @classmethod
     def parse(cls, text: str) -> "Comment":
         """A remark such as "odd gloss" means nothing: the line must consist of keywords."""
-        line = next(iter(_plain(text).strip().splitlines()), "")
+        line = next(iter(folded(text).splitlines()), "")
         name = line[: line.find(")") + 1] if line.startswith("(") else ""
         words = tuple(_JAPANESE.get(word, word) for word in re.findall(r"\w+", line[len(name) :]))
         return cls(name, words if _KEYWORDS.issuperset(words) else ())
@@ -52,12 +52,12 @@ class Comment:
 
 
 def names_pages(note: str) -> bool:
-    return bool(_PAGES.search(_plain(note)))
+    return bool(_PAGES.search(folded(note)))
 
 
 def labelled_pages(notes: Iterable[str], n_pages: int) -> frozenset[int] | None:
     """The pages that lines like `Labelled pages: 1-5, 8` name, or None. A bad line raises ValueError."""
-    lists = [found.strip(" .") for note in notes for found in _PAGES.findall(_plain(note))]
+    lists = [found.strip(" .") for note in notes for found in _PAGES.findall(folded(note))]
     pages: set[int] = set()
     for part in re.findall(r"[^\s,、;]+", re.sub(r" ?[-–—−~〜ー] ?", "-", " ".join(" ".join(lists).split()))):
         match = _RANGE.fullmatch(f"1-{n_pages}" if part == "all" else part)
@@ -68,7 +68,3 @@ def labelled_pages(notes: Iterable[str], n_pages: int) -> frozenset[int] | None:
             )
         pages.update(range(first, last + 1))
     return frozenset(pages) if lists else None
-
-
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower()

@@ -3,9 +3,11 @@
 import math
 from typing import Any
 
+from waga.values import as_text
+
 
 def page_number(value: Any) -> int:
-    text = str(value).removesuffix(".0")
+    text = as_text(value)
     if not (text.isdecimal() and len(text) < 8 and int(text) >= 1):
         raise ValueError(f"a page must be a whole number from 1, not {value!r:.40}")
     return int(text)

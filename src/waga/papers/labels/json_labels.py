@@ -2,13 +2,13 @@
 
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 
 from waga.errors import InputError
-from waga.files import read_json
+from waga.json_files import read_json
 from waga.papers.example import ROLES
 from waga.papers.labels.fields import as_list, as_table, four_numbers, page_number
 from waga.papers.labels.model import LabelledPdf, Region
+from waga.values import folded
 
 FORMAT = 1
 
@@ -36,7 +36,7 @@ def read_json_labels(path: Path, pdf: Path) -> LabelledPdf:
 
 def _region(line: Any) -> Region:
     line = as_table(line, "a line")
-    role = normalize("NFKC", str(line.get("role") or "")).strip().lower() or None
+    role = folded(line.get("role")) or None
     if role not in (*ROLES, None):
         raise ValueError(f"a role must be one of {', '.join(ROLES)}, not {role!r:.40}")
     x0, top, x1, bottom = box = four_numbers(line.get("box"))

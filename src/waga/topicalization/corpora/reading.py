@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from waga.errors import InputError
-from waga.files import find_files, read_lines, suffix
+from waga.files import find_files, read_lines, stem
 from waga.parallel import ordered_map
 from waga.topicalization.corpora.blocks import sentence_blocks
 from waga.topicalization.corpora.document import Document
@@ -29,14 +29,9 @@ def find_corpus_files(paths: Iterable[str | Path]) -> list[Path]:
     return files
 
 
-def document_name(path: Path) -> str:
-    """A file's name without its extension and that of its compression."""
-    return path.name[: path.name.lower().rfind(suffix(path))]
-
-
 def read_documents(path: Path) -> Iterator[Document]:
     """The documents of one file. Only KNP files have base phrases."""
-    blocks = sentence_blocks(read_lines(path), path)
+    blocks = sentence_blocks(read_lines(path, any_size=True), path)
     opening = []
     for block in blocks:
         opening.append(block)
@@ -45,9 +40,9 @@ def read_documents(path: Path) -> Iterator[Document]:
     else:
         raise InputError("holds no sentences. Copy it again, or remove it.", path)
     if any(BASE_PHRASE.match(line) for _, line in opening[-1].bunsetsu[0].lines):
-        yield from read_knp(chain(opening, blocks), path, document_name(path))
+        yield from read_knp(chain(opening, blocks), path, stem(path))
     else:
-        yield read_ntc(chain(opening, blocks), path, document_name(path))
+        yield read_ntc(chain(opening, blocks), path, stem(path))
 
 
 def map_documents(function: Callable[[Document], R], files: Sequence[Path]) -> Iterator[R]:

@@ -1,19 +1,17 @@
 """Reading workers' answers from Yahoo! Crowdsourcing's result files and from filled-in tables."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain, islice
 from pathlib import Path
 
 from waga.errors import InputError
-from waga.tables import read_rows, read_table
+from waga.tables import Rows, find_rows, find_table
 from waga.topicalization.crowd.questions import OPTIONS, QUESTION_ID, Question
+from waga.values import folded, narrow
 
 Columns = tuple[int, int, int]  # Python indices of the question id, the answer and the worker id
 YAHOO_COLUMNS = (0, -2, -1)
 _TABLE_COLUMNS = ("question_id", "answer", "worker")
-_FIRST_ANSWER_WITHIN = 20  # rows
 
 
 @dataclass(frozen=True)
@@ -24,7 +22,7 @@ class Answer:
 
 
 def _key(text: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", text).lower().split())
+    return "".join(folded(text).split())
 
 
 _OPTION_NAMES = {_key(name): option for option, text in OPTIONS.items() for name in (option, text)}
@@ -52,26 +50,15 @@ def read_answers(
                 raise InputError(cause, path, line)
             if not worker:
                 raise InputError("the answer has no worker. Fill in the worker's id on each row.", path, line)
-            yield Answer(question, unicodedata.normalize("NFKC", worker), question.vote(option))
+            yield Answer(question, narrow(worker), question.vote(option))
 
 
-def _rows(path: Path, columns: Columns | None) -> Iterator[tuple[int, list[str]]]:
-    if columns is None:
-        try:
-            table = read_table(path, _TABLE_COLUMNS)
-        except InputError:
-            pass  # the site's files have no header; any other fault shows again below
-        else:
-            return ((line, [row[name] for name in _TABLE_COLUMNS]) for line, row in table)
-    return _positional_rows(path, columns or YAHOO_COLUMNS)
-
-
-def _positional_rows(path: Path, columns: Columns) -> Iterator[tuple[int, list[str]]]:
-    for delimiter in "\t,;|":
-        rows = read_rows(path, delimiter)
-        for line, cells in islice(rows, _FIRST_ANSWER_WITHIN):
-            if len(cells) > max(2, *columns) and QUESTION_ID.fullmatch(_key(cells[columns[0]])):
-                return _picked(chain([(line, cells)], rows), columns, path)
+def _rows(path: Path, columns: Columns | None) -> Rows:
+    if columns is None and (table := find_table(path, _TABLE_COLUMNS)):
+        return ((line, [row[name] for name in _TABLE_COLUMNS]) for line, row in table)
+    columns = columns or YAHOO_COLUMNS  # the site's files have no header
+    if rows := find_rows(path, lambda cells: _is_answer(_trimmed(cells), columns)):
+        return _picked(rows, columns, path)
     cause = (
         "holds no answers to questions from `waga crowd export`. Expected a Yahoo! Crowdsourcing result "
         f"file, or a table with the columns {', '.join(_TABLE_COLUMNS)}."
@@ -79,13 +66,23 @@ def _positional_rows(path: Path, columns: Columns) -> Iterator[tuple[int, list[s
     raise InputError(cause, path)
 
 
-def _picked(
-    rows: Iterable[tuple[int, list[str]]], columns: Columns, path: Path
-) -> Iterator[tuple[int, list[str]]]:
+def _is_answer(cells: list[str], columns: Columns) -> bool:
+    """Either sign will do, so that a first answer with a damaged cell is not taken for a title."""
+    if len(cells) <= max(2, *columns):
+        return False
+    return bool(QUESTION_ID.fullmatch(_key(cells[columns[0]]))) or cells[columns[1]] in OPTIONS.values()
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    cells = [cell.strip() for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _picked(rows: Rows, columns: Columns, path: Path) -> Rows:
     for line, cells in rows:
-        cells = [cell.strip() for cell in cells]
-        while cells and not cells[-1]:
-            cells.pop()
+        cells = _trimmed(cells)
         if not cells or cells[0].startswith("設問ID"):  # the header again, in files that were joined
             continue
         if len(cells) <= max(2, *columns):

@@ -3,16 +3,19 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from waga.errors import InputError
-from waga.files import read_lines
-from waga.tables import read_rows
+from waga.files import read_lines, suffix
+from waga.tables import find_rows
 from waga.topicalization.crowd.mace import Annotations, Fit
+from waga.values import folded
 
 MAX_LABELS = 1_000
+MAX_CHANCES = 50_000_000  # items or workers, times labels: the size of the arrays that a fit holds
 
 
 @dataclass(frozen=True)
@@ -22,34 +25,60 @@ class Matrix:
 
 
 def read_matrix(path: Path, *, header: bool = False) -> Matrix:
-    """One item a line and one worker a column. A blank line is an item that nobody answered."""
-    first_line = (
-        next((line for line in read_lines(path) if line.strip(" ")), "") if path.suffix != ".xlsx" else ""
-    )
-    rows = read_rows(path, max(",\t;|", key=first_line.count))
-    if header:
-        next(rows, None)
+    """One item a line and one worker a column. A blank line among them is an item that nobody answered."""
     labels: dict[str, int] = {}
+    numbers: dict[str, int] = {}  # of the labels as they are spelled in the cells
     answers = []
-    items = workers = 0
-    for items, (line, cells) in enumerate(rows, 1):
-        filled = [(worker, label) for worker, cell in enumerate(cells) if (label := cell.strip())]
-        if filled and len(cells) != (workers := workers or len(cells)):
-            cause = f"the row has {len(cells)} cells and the first has {workers}. Give each worker a column."
+    items = width = 0
+    rows = list(find_rows(path, lambda cells: len(cells) > 1) or ())
+    skipped = rows[0][0] if rows and header else _title_lines(path, rows[0][0] - 1) if rows else 0
+    is_delimited = suffix(path) != ".xlsx"
+    for line, cells in rows[header:]:
+        filled = [(worker, cell) for worker, cell in enumerate(cells) if cell.strip()]
+        if is_delimited and filled and len(cells) != (width := width or len(cells)):
+            cause = f"the row has {len(cells)} cells and the first has {width}. Give each worker a column."
             raise InputError(cause, path, line)
-        answers += [(items - 1, worker, labels.setdefault(label, len(labels))) for worker, label in filled]
-        if len(labels) > MAX_LABELS:
-            cause = (
-                f"there are more than the limit of {MAX_LABELS:,} labels. Remove any column of ids or text."
-            )
-            raise InputError(cause, path, line)
+        if filled or len(cells) > 1:
+            items = line - skipped
+        for worker, cell in filled:
+            if cell not in numbers:
+                numbers[cell] = _number_of(_label(cell), labels, path, line)
+            answers.append((items - 1, worker, numbers[cell]))
+    workers = max((worker + 1 for _, worker, _ in answers), default=0)
     if workers < 2:
         raise InputError("needs the labels of two or more workers, separated by commas.", path)
+    if max(items, workers) * len(labels) > MAX_CHANCES:
+        raise InputError(f"items times labels are more than the limit of {MAX_CHANCES:,}. Split it.", path)
     annotations = Annotations(np.array(answers), items, workers, len(labels))
     if _opens_with_heading(annotations):
         cause = "the first row looks like a title or names. Remove it; --header skips one row."
         raise InputError(cause, path)
     return Matrix(annotations, list(labels))
+
+
+def _title_lines(path: Path, above: int) -> int:
+    """Blank lines above the first row are items too, unless they set off a title."""
+    titled = suffix(path) == ".xlsx" or any(map(str.strip, islice(read_lines(path), above)))
+    return above if titled else 0
+
+
+def _label(cell: str) -> str:
+    """A data frame writes 2.0 in the columns that have gaps, and 2 in the others."""
+    return folded(cell) if folded(cell).isdecimal() else cell.strip()
+
+
+def _number_of(label: str, labels: dict[str, int], path: Path, line: int) -> int:
+    if label in labels:
+        return labels[label]
+    if label in ("NA", "NaN", "nan"):
+        cause = f'"{label}" may mean no answer. Empty such cells, or rename the label.'
+    elif twin := next((other for other in labels if folded(other) == folded(label)), None):
+        cause = f'"{label}" and "{twin}" differ only in case or width. Spell them alike, or further apart.'
+    elif len(labels) == MAX_LABELS:
+        cause = f"there are more than the limit of {MAX_LABELS:,} labels. Remove any column of ids or text."
+    else:
+        return labels.setdefault(label, len(labels))
+    raise InputError(cause, path, line)
 
 
 def _opens_with_heading(data: Annotations) -> bool:
@@ -60,7 +89,7 @@ def _opens_with_heading(data: Annotations) -> bool:
 
 def read_label_column(path: Path, matrix: Matrix) -> list[str]:
     """A controls or test file: one label a line, blank where it is unknown."""
-    labels = [line.strip() for line in read_lines(path)]
+    labels = list(map(_label, read_lines(path)))
     items = matrix.annotations.items
     if len(labels) < items or any(labels[items:]):
         cause = f"has {len(labels):,} lines for {items:,} items. Give one a line, blank where it is unknown."

@@ -7,11 +7,13 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from waga.errors import InputError
-from waga.files import read_jsonl
+from waga.files import stem
+from waga.json_files import read_jsonl
 from waga.topicalization.corpora.document import Document
 from waga.topicalization.corpora.ntc import article_number
-from waga.topicalization.corpora.reading import document_name, map_documents
+from waga.topicalization.corpora.reading import map_documents
 from waga.topicalization.items import Item, Votes
+from waga.values import as_flag, folded
 
 Words = list[list[str]]  # each sentence's morphemes
 
@@ -89,20 +91,20 @@ def _row(fields: dict[str, Any]) -> _Row:
     if not isinstance(fields.get("file_path"), str):
         raise ValueError('"file_path" must be the name of a corpus file')
     given = fields.get("is_old_info")
-    if given not in (True, False, None):
-        raise ValueError('"is_old_info" must be true or false, without quotes')
+    if given is not None and as_flag(given) is None:
+        raise ValueError('"is_old_info" must be true or false')
     return _Row(
-        name=document_name(Path(PureWindowsPath(fields["file_path"].strip()).name)),
+        name=stem(Path(PureWindowsPath(fields["file_path"].strip()).name)),
         sentence=_whole_number(fields, "sent_idx"),
         offset=_whole_number(fields, "ga_idx"),
-        given=None if given is None else bool(given),
+        given=as_flag(given),
         votes=Votes(_answers(fields, "ans_w"), _answers(fields, "ans_wo")),
     )
 
 
 def _whole_number(fields: dict[str, Any], key: str) -> int:
     try:
-        return int(str(fields.get(key)).removesuffix(".0"))
+        return int(folded(fields.get(key)))
     except ValueError:
         raise ValueError(f'"{key}" must be a whole number') from None
 
