@@ -10,7 +10,7 @@ AWKWARD = st.text("丁稚でっちと呼ぶ。か\u3099ｶﾞﾟ()a1 \u3000\n\0\
 
 
 def test_particles_are_morphemes_of_their_own():
-    assert morphemes("市長は計画を発表した。") == ["市長", "は", "計画", "を", "発表", "した", "。"]
+    assert morphemes("市長は計画を発表した。") == ("市長", "は", "計画", "を", "発表", "した", "。")
 
 
 def test_a_dictionary_entry_that_ends_inside_a_character_loses_nothing():

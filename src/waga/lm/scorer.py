@@ -68,8 +68,15 @@ class ModelScorer(ABC):
             )
         encode = cache(self.encode)
         pairs, cuts = [], []
-        for sentence, context in zip(sentences, contexts, strict=True):
-            before, tokens = encode("".join(context or ())), encode(sentence)
+        for number, (sentence, context) in enumerate(zip(sentences, contexts, strict=True), 1):
+            try:
+                texts = "".join(() if context is None else context), "".join([sentence])
+            except TypeError:  # such as a data frame's NaN
+                cause = (
+                    f"sentence {number} or its context is not text: {sentence!r:.40} after {context!r:.40}."
+                )
+                raise InputError(cause) from None
+            before, tokens = map(encode, texts)
             cuts.append(max(len(before) - self._room_for_context(sentence, len(tokens)), 0))
             pairs.append((before[cuts[-1] :], tokens))
         was_training = self.network.training

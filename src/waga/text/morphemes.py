@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
+from itertools import accumulate, pairwise
 from typing import Any
 
 # Stored with every tokenizer. A change to `normalize` or the dictionary needs a new name.
@@ -59,20 +60,20 @@ def _segment_stretch(text: str) -> str:
         return _SPLIT_CHARACTER.sub(b"", error.object).decode().strip()
 
 
-def morphemes(text: str) -> list[str]:
-    return segment(normalize(text)).split()
+@lru_cache(maxsize=64)  # a sentence's tokens, words and offsets are asked for one after another
+def morphemes(text: str) -> tuple[str, ...]:
+    return tuple(segment(normalize(text)).split())
 
 
 def morpheme_spans(text: str) -> list[tuple[int, int]]:
     """Where each of `morphemes(text)` lies in the text as it was given."""
+    edges = [0, *accumulate(map(len, morphemes(text)))]
+    if edges[-1] == len(text):  # normalising never lengthens, so no character has moved
+        return list(pairwise(edges))
     origins = [
         cluster.span()
         for cluster in _CLUSTER.finditer(text)
         for character in normalize(cluster[0])
         if not character.isspace()
     ]
-    spans, end = [], 0
-    for morpheme in morphemes(text):
-        start, end = end, end + len(morpheme)
-        spans.append((origins[start][0], origins[end - 1][1]))
-    return spans
+    return [(origins[start][0], origins[end - 1][1]) for start, end in pairwise(edges)]

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import digamma
 
+from waga.topicalization.crowd import mace
 from waga.topicalization.crowd.mace import Annotations, Settings, fit_mace
 
 
@@ -68,6 +69,11 @@ def test_the_reference_program_agrees(waga, tmp_path, outside_data, name, method
     for output, tolerance in [("competence", 0.01), ("entropies", 0.02)][: 1 + (method == "vb")]:
         reference = np.loadtxt(folder / f"{name}.{method}.{output}")
         assert np.loadtxt(tmp_path / output) == pytest.approx(reference, abs=tolerance)
+
+
+def test_digamma_equals_scipys():
+    values = np.geomspace(1e-6, 1e7, 200).reshape(4, 50)
+    assert mace.digamma(values) == pytest.approx(digamma(values), abs=1e-10, rel=1e-12)
 
 
 MATRIX = "は,は,が\nが,が,\n\nは,は,は\nが,,は\n"

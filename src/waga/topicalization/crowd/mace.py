@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import digamma, entr
 
 Floats = NDArray[np.float64]
 
@@ -43,7 +42,7 @@ class Fit:
 
     @property
     def entropies(self) -> Floats:
-        return entr(self.posterior).sum(axis=1)
+        return 0 - (self.posterior * np.log(np.maximum(self.posterior, 1e-300))).sum(axis=1)
 
 
 def fit_mace(data: Annotations, settings: Settings, controls: Mapping[int, int] | None = None) -> Fit:
@@ -113,3 +112,10 @@ def _normalised(counts: Floats) -> Floats:
 def _variational(counts: Floats) -> Floats:
     """These sum to less than 1, and the reference program leaves them so."""
     return np.exp(digamma(counts) - digamma(counts.sum(axis=0)))
+
+
+def digamma(x: Floats) -> Floats:
+    """By recurrence and the asymptotic series, to 1e-10. Importing scipy's takes longer than a whole fit."""
+    shifted = x + 10
+    series = np.polyval([1 / 240, -1 / 252, 1 / 120, -1 / 12, 0], shifted**-2)
+    return np.log(shifted) - 0.5 / shifted + series - (1 / np.add.outer(np.arange(10), x)).sum(axis=0)
