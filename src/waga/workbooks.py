@@ -17,17 +17,28 @@ from waga.files import check_size, replacing
 from waga.values import composed
 
 # What openpyxl raises for a damaged file. Its XML errors are SyntaxErrors.
-_DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, SyntaxError, TypeError, ValueError)
+_DAMAGE = (
+    BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    LookupError,
+    RuntimeError,
+    SyntaxError,
+    TypeError,
+    ValueError,
+)
 _UNREADABLE = "not an Excel workbook, or damaged. Save it again as .xlsx, without a password."
 
 
 def read_sheets(path: Path) -> dict[str, Iterator[tuple[int, list[str]]]]:
     """The numbered rows of each visible sheet, by its name."""
+    check_size(path.expanduser().stat().st_size, path)
+    packed = io.BytesIO(path.expanduser().read_bytes())  # so that no file stays open while the rows are read
     try:
-        with ZipFile(path.expanduser()) as archive:
-            check_size(sum(member.file_size for member in archive.infolist()), path)
+        check_size(sum(member.file_size for member in ZipFile(packed).infolist()), path)
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions that it passes over
-            book = load_workbook(io.BytesIO(path.expanduser().read_bytes()), read_only=True, data_only=True)
+            book = load_workbook(packed, read_only=True, data_only=True)
     except _DAMAGE:
         raise InputError(_UNREADABLE, path) from None
     return {sheet.title: _rows(sheet, path) for sheet in book.worksheets if sheet.sheet_state == "visible"}

@@ -81,6 +81,13 @@ def test_evaluation_needs_the_checkpoint_alone(waga, tmp_path, items):
     assert evaluated["topicalization"] == trained["topicalization"]
 
 
+def test_a_sentence_past_the_window_names_its_file(waga, tmp_path, items, finished):
+    item = json.loads(items.read_text("utf-8").splitlines()[0]) | {"plain": "雨が降る。" * 99}
+    (tmp_path / "long.jsonl").write_text(json.dumps(item))
+    status, _, error = waga("evaluate", f"checkpoint={finished}", f"data.path={tmp_path / 'long.jsonl'}")
+    assert (status, "long.jsonl: the sentence 「雨が降る。" in error) == (1, True)
+
+
 def test_a_run_loads_in_python(finished, items):
     item = json.loads(items.read_text("utf-8").splitlines()[0])
     (score,) = package.load(finished).score([item["topicalized"]], [item["context"]])

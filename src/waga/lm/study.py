@@ -6,6 +6,7 @@ The same pair serves validation during training and the final evaluation, on any
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import lightning as L
@@ -14,6 +15,8 @@ from torch.utils.data import DataLoader
 from torchmetrics import Metric
 from torchmetrics.utilities import dim_zero_cat
 
+from waga.errors import InputError
+from waga.lm.scorer import ModelScorer
 from waga.lm.scores import Findings, Request, Score, Scorer
 
 _REQUESTS_A_BATCH = 1024  # the scorer makes its own batches by tokens; this only paces the progress bar
@@ -32,6 +35,7 @@ class StudyBatch:
 
 class StudyData(L.LightningDataModule, ABC):
     name: str  # the key in metrics.json
+    path: Path  # of its file or folder
 
     @abstractmethod
     def requests(self, final: bool) -> Iterable[Request]:
@@ -48,6 +52,13 @@ class StudyData(L.LightningDataModule, ABC):
     @abstractmethod
     def measure(self, scores: Mapping[Request, Score], scorer: Scorer, final: bool) -> Findings:
         """The study's figures, once every request has its score."""
+
+    def check(self, scorer: ModelScorer) -> None:
+        """Find a sentence that cannot be scored now, rather than after the training."""
+        try:
+            scorer.check(request.sentence for request in self.requests(final=True))
+        except InputError as error:
+            raise InputError(error.cause, self.path) from None
 
     def ordered(self, final: bool) -> list[Request]:
         """Each request once, with those that share a context or a beginning next to each other."""

@@ -29,7 +29,7 @@ def evaluate(config: Config) -> int:
         scorer = TrainedModel.restore(checkpoint, config["precision"])
         model = scorer.describe() | provenance(checkpoint["waga"]["config"])
         metrics = {"model": model, "train": checkpoint["language_model"]["summary"]}
-    scorer.check(request.sentence for request in data.ordered(final=False))
+    data.check(scorer)
     callback = study_callback(config, data)
     trainer = make_trainer(config, [callback], mixed_precision=False)
     with recording(config, trainer):

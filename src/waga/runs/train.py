@@ -50,8 +50,8 @@ def _train_language_model(config: Config, checkpoints: L.Callback, last: Path | 
     )
     data = build(config["data"], "data", studies=studies)
     module = build(config["model"], "model", store=data.store)
-    # Now, rather than after the training, is the time to find a sentence that cannot be scored.
-    module.scorer.check(sentence for study in studies for sentence in study.sentences())
+    for study in studies:
+        study.check(module.scorer)
     model = module.scorer.describe()
     if trainer.is_global_zero:
         print(f"Token store {data.store.folder}\n  {data.store.summary()}", file=sys.stderr)

@@ -225,3 +225,7 @@ def test_examples_from_real_papers(outside_data):
         for row in rows
     )
     assert right >= 0.95 * len(rows)
+
+
+def test_a_translation_lost_to_question_marks_rejects_no_reading():
+    assert not expand("Neko-ga ne-ta.", "cat-NOM sleep-PST", "?" * 1900).interpretation_dependent

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from waga.examples.notation.marks import verdict
 from waga.examples.notation.silent import Spoken
 
-_BAD = r"(?:\?*\*\?*|\?\?+|#)"
+_BAD = r"(?:\?{0,3}\*\?{0,3}|\?{2,5}|#)"
 # The translation names the reading that the mark is about.
 _NAMED = re.compile(
     r"\b(?:intended|int\b|reading[):]|(?:on|under|with) (?:the|this|that|an?)(?: [\w-]+){0,2} reading"

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +16,7 @@ from waga.values import folded
 
 MAX_LABELS = 1_000
 MAX_CHANCES = 50_000_000  # items or workers, times labels: the size of the arrays that a fit holds
+_TOO_FEW = "needs the labels of two or more workers, separated by commas."
 
 
 @dataclass(frozen=True)
@@ -30,10 +31,13 @@ def read_matrix(path: Path, *, header: bool = False) -> Matrix:
     numbers: dict[str, int] = {}  # of the labels as they are spelled in the cells
     answers = []
     items = width = 0
-    rows = list(find_rows(path, lambda cells: len(cells) > 1) or ())
-    skipped = rows[0][0] if rows and header else _title_lines(path, rows[0][0] - 1) if rows else 0
+    rows = find_rows(path, lambda cells: len(cells) > 1)
+    if not rows:
+        raise InputError(_TOO_FEW, path)
+    first = next(rows)
+    skipped = first[0] if header else _title_lines(path, first[0] - 1)
     is_delimited = suffix(path) != ".xlsx"
-    for line, cells in rows[header:]:
+    for line, cells in rows if header else chain([first], rows):
         filled = [(worker, cell) for worker, cell in enumerate(cells) if cell.strip()]
         if is_delimited and filled and len(cells) != (width := width or len(cells)):
             cause = f"the row has {len(cells)} cells and the first has {width}. Give each worker a column."
@@ -46,7 +50,7 @@ def read_matrix(path: Path, *, header: bool = False) -> Matrix:
             answers.append((items - 1, worker, numbers[cell]))
     workers = max((worker + 1 for _, worker, _ in answers), default=0)
     if workers < 2:
-        raise InputError("needs the labels of two or more workers, separated by commas.", path)
+        raise InputError(_TOO_FEW, path)
     if max(items, workers) * len(labels) > MAX_CHANCES:
         raise InputError(f"items times labels are more than the limit of {MAX_CHANCES:,}. Split it.", path)
     annotations = Annotations(np.array(answers), items, workers, len(labels))
