@@ -94,9 +94,9 @@ items = random.Random(0).sample(items, min(args.limit, len(items)))
 asked = [(s, c) for i in items for s in (i.topicalized, i.plain) for c in ("", "".join(i.recent_context()))]
 sentences, contexts = zip(*asked, strict=True)
 print_hardware()
-model.score(["準備をする。"])
-scores, seconds = timed(lambda: model.score(sentences, contexts))
-print(f"waga: {seconds:.2f} s for {len(items)} items", flush=True)
+scores, first = timed(lambda: model.score(sentences, contexts))
+_, seconds = timed(lambda: model.score(sentences, contexts))  # warm, as the peer's runs will be
+print(f"waga: {seconds:.2f} s for {len(items)} items, and {first:.2f} s on the first call", flush=True)
 
 peer = IncrementalLMScorer(twin, str(DEVICE), tokenizer=id_tokenizer(twin.config.vocab_size))
 spelled = [
