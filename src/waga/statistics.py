@@ -17,7 +17,7 @@ Statistic = Callable[[Floats], Floats]
 Row = dict[str, Any]
 
 RESAMPLES = 1000
-_WEIGHTS_AT_ONCE = 100_000  # keeps memory flat, and the arrays in cache
+_WEIGHTS_AT_ONCE = 15_000  # keeps memory flat, and the arrays in cache
 _MOSTLY = 0.9  # the share of resamples in which a statistic must be defined to get an interval
 _Z = 1.959964  # the normal distribution's 97.5th percentile
 
@@ -139,28 +139,32 @@ def mcc(truth: Flags, chosen: Flags) -> Statistic:
     return lambda weights: matthews(*(cells @ weights.T))
 
 
-def _centred_ranks(values: Floats) -> Callable[[Floats], Floats]:
-    """Each item's rank less the mean rank, under each row of weights. Ties share their mean rank."""
-    _, level, sizes = np.unique(values, return_inverse=True, return_counts=True)
-    order, ends = np.argsort(level), np.cumsum(sizes) - 1
+def _ranking(values: Floats, places: NDArray[np.intp]) -> Callable[[Floats], tuple[Floats, Floats]]:
+    """From weights to twice the centred ranks of the items at `places`, and their weighted sum of squares.
 
-    def ranks(weights: Floats) -> Floats:
-        through = weights[:, order].cumsum(axis=1)[:, ends]
-        within = np.diff(through, axis=1, prepend=0)
-        return (through - (within + through[:, -1:]) / 2)[:, level]
+    Ties share their mean rank. `take` is several times as fast as indexing along a row.
+    """
+    _, level, sizes = np.unique(values[places], return_inverse=True, return_counts=True)
+    order, starts = places[np.argsort(level)], np.cumsum(sizes) - sizes
+
+    def ranks(weights: Floats) -> tuple[Floats, Floats]:
+        within = weights.take(order, axis=1)
+        if len(starts) < len(order):
+            within = np.add.reduceat(within, starts, axis=1)
+        through = within.cumsum(axis=1)
+        centred = 2 * through - within - through[:, -1:]
+        return centred.take(level, axis=1), np.vecdot(within * centred, centred)
 
     return ranks
 
 
 def spearman(x: Floats, y: Floats) -> Statistic:
     """Spearman's correlation, over the items where neither value is NaN."""
-    known = np.isfinite(x) & np.isfinite(y)
-    x_ranks, y_ranks = _centred_ranks(x[known]), _centred_ranks(y[known])
+    known = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
+    x_ranks, y_ranks = _ranking(x, known), _ranking(y, known)
 
     def statistic(weights: Floats) -> Floats:
-        weights = weights[:, known]
-        a, b = x_ranks(weights), y_ranks(weights)
-        ab, aa, bb = (np.einsum("ri,ri,ri->r", weights, *pair) for pair in ((a, b), (a, a), (b, b)))
-        return ratio(ab, np.sqrt(aa * bb))
+        (a, aa), (b, bb) = x_ranks(weights), y_ranks(weights)
+        return ratio(np.vecdot(weights.take(known, axis=1) * a, b), np.sqrt(aa * bb))
 
     return statistic
