@@ -23,6 +23,10 @@ _START_WITHIN = 20  # rows
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
+class _QuotingError(InputError):
+    """A row that cannot be split into cells, at least not by this separator."""
+
+
 def find_rows(path: str | Path, starts: Callable[[list[str]], object]) -> Rows | None:
     """Stream the rows from the first that `starts` accepts, which decides the separator or the sheet.
 
@@ -46,12 +50,8 @@ def find_rows(path: str | Path, starts: Callable[[list[str]], object]) -> Rows |
 def _from_start(rows: Rows, starts: Callable[[list[str]], object]) -> Rows | None:
     try:
         return next((chain([row], rows) for row in islice(rows, _START_WITHIN) if starts(row[1])), None)
-    except _QuotingError:  # which another separator may explain
+    except _QuotingError:
         return None
-
-
-class _QuotingError(InputError):
-    pass
 
 
 def _delimited_rows(path: Path, separator: str) -> Rows:

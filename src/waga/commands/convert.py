@@ -3,8 +3,8 @@
 import argparse
 import sys
 from itertools import chain
-from pathlib import Path
 
+from waga.commands.arguments import user_path
 from waga.files import refuse_overwrite
 
 
@@ -12,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "examples",
         nargs="+",
-        type=Path,
+        type=user_path,
         metavar="EXAMPLES",
         help="JSON Lines with source, gloss and translation; pasted text (.txt); or a review sheet (.xlsx)",
     )
@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o",
         "--output",
         required=True,
-        type=Path,
+        type=user_path,
         metavar="OUT",
         help="every example (.jsonl), a review sheet (.xlsx), or a benchmark in JCoLA's columns (.tsv)",
     )
@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def add_export_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--pairs",
-        type=Path,
+        type=user_path,
         metavar="FILE",
         help="also write minimal pairs in JBLiMP's columns (.jsonl, .csv, .tsv or .xlsx)",
     )

@@ -3,11 +3,10 @@
 import argparse
 import json
 import sys
-from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from waga.commands.arguments import ranged, user_path
 from waga.errors import InputError
 from waga.files import find_files, refuse_overwrite, write_text
 from waga.topicalization.crowd.answers import Columns, read_answers
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
 
 _RESULT_SUFFIXES = (".tsv", ".csv", ".txt", ".xlsx")
 _WORKERS_NAMED = 10
+_share, _count, _positive = ranged(float, 0, 1), ranged(int, 1, 10_000), ranged(float, 1e-9, 1e9)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _export_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("items", metavar="ITEMS.jsonl")
-    parser.add_argument("-o", "--output", required=True, type=_path, metavar="FOLDER")
+    parser.add_argument("-o", "--output", required=True, type=user_path, metavar="FOLDER")
     parser.add_argument("--seed", type=int, default=0, help="of the orders of questions and sentences (0)")
     parser.add_argument("--table", choices=("csv", "tsv", "xlsx"), default="csv", help="the tables' format")
     parser.add_argument("--checks", metavar="CHECKS.jsonl", help="items to use as the check questions")
@@ -117,12 +117,12 @@ def _print_filtering(outcome: "Outcome", min_votes: int) -> None:
 
 def _mace_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("matrix", type=_path, metavar="MATRIX.csv", help="an item a line, a worker a column")
-    add("-o", "--output", required=True, type=_path, metavar="FOLDER")
+    add("matrix", type=user_path, metavar="MATRIX.csv", help="an item a line, a worker a column")
+    add("-o", "--output", required=True, type=user_path, metavar="FOLDER")
     add("--prefix", help="name the files PREFIX.prediction and so on")
     add("--header", action="store_true", help="the first row names the workers")
-    add("--controls", type=_path, metavar="FILE", help="known labels, one a line, blank where unknown")
-    add("--test", type=_path, metavar="FILE", help="true labels, one a line, to print the accuracy")
+    add("--controls", type=user_path, metavar="FILE", help="known labels, one a line, blank where unknown")
+    add("--test", type=user_path, metavar="FILE", help="true labels, one a line, to print the accuracy")
     add("--distribution", action="store_true", help="write every label's probability")
     add("--entropies", action="store_true", help="also write each item's entropy")
     add("--threshold", type=_share, default=1.0, metavar="SHARE", help="of the items to label, surest first")
@@ -132,7 +132,7 @@ def _mace_arguments(parser: argparse.ArgumentParser) -> None:
     add("--alpha", type=_positive, default=0.5, help="the prior count of guessing (0.5)")
     add("--beta", type=_positive, default=0.5, help="the prior count of knowing (0.5)")
     add("--smoothing", type=_positive, help="for --em (0.01 / the number of labels)")
-    add("--seed", type=_ranged(int, 0, 2**63), default=0, help="of the random starts (0)")
+    add("--seed", type=ranged(int, 0, 2**63), default=0, help="of the random starts (0)")
 
 
 def _mace(args: argparse.Namespace) -> None:
@@ -179,22 +179,6 @@ def _report(args: argparse.Namespace) -> None:
         print(json.dumps(rows, ensure_ascii=False, indent=2))
     else:
         print_human_rows(rows)
-
-
-def _path(text: str) -> Path:
-    return Path(text).expanduser()
-
-
-def _ranged(kind: type, low: float, high: float) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        if not low <= (value := kind(text)) <= high:
-            raise argparse.ArgumentTypeError(f"{text} is not between {low} and {high}")
-        return value
-
-    return number
-
-
-_share, _count, _positive = _ranged(float, 0, 1), _ranged(int, 1, 10_000), _ranged(float, 1e-9, 1e9)
 
 
 def _columns(text: str) -> Columns:

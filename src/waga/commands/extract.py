@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from waga.commands.arguments import user_path
 from waga.commands.convert import add_export_arguments
 from waga.errors import InputError, describe
 from waga.files import refuse_overwrite
@@ -26,15 +27,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o",
         "--output",
         required=True,
-        type=_path,
+        type=user_path,
         metavar="OUT",
         help="every example (.jsonl), a review sheet (.xlsx), a benchmark in JCoLA's columns (.tsv), "
         "or page images beside the examples (.html)",
     )
-    parser.add_argument("--review", type=_path, metavar="FILE.html", help="also write the .html page")
+    parser.add_argument("--review", type=user_path, metavar="FILE.html", help="also write the .html page")
     parser.add_argument(
         "--highlight",
-        type=_path,
+        type=user_path,
         metavar="FOLDER",
         help="also write copies of the PDFs with their examples highlighted, to correct and fine-tune on",
     )
@@ -46,10 +47,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--workers", type=int, metavar="N", help="processes to read with (default: all cores)"
     )
-
-
-def _path(name: str) -> Path:
-    return Path(name).expanduser()
 
 
 def run(args: argparse.Namespace) -> int:

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from waga.commands.arguments import user_path
 from waga.errors import InputError
 from waga.files import find_files
 from waga.runs.results import Results, read_results
@@ -17,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--output",
         action="append",
         default=[],
-        type=Path,
+        type=user_path,
         metavar="FILE",
         help="write the report to this .html, .csv or .tex file; may be repeated",
     )

@@ -116,13 +116,12 @@ class _HubModel(ModelScorer):
         linear = type(self.head) is nn.Linear
         return linear and hidden is not None and torch.equal(self.head(hidden[None])[0], logits)
 
-    @property
-    def _most_scored(self) -> int:
-        """How many positions to score at once. A plain head's logits are never all held."""
+    def _at_once(self, positions: int) -> int:
+        """At most so many scored positions, and fewer where all their logits are held together."""
         if self._plain_head:
-            return _MOST_LOGITS
+            return positions
         budget = _MOST_LOGITS if self.device.type == "cpu" else 8 * _MOST_LOGITS
-        return budget // self.network.config.get_text_config().vocab_size
+        return min(positions, budget // self.network.config.get_text_config().vocab_size)
 
 
 class CausalModel(_HubModel, CausalScorer):
@@ -135,7 +134,7 @@ class CausalModel(_HubModel, CausalScorer):
 
     @property
     def batch_tokens(self) -> int:
-        return min(super().batch_tokens, self._most_scored)
+        return self._at_once(super().batch_tokens)
 
     def _follows_branches(self) -> bool:
         """Recurrent models, ALiBi and local attention do not take trees. Trying one is the surest test."""
@@ -196,7 +195,7 @@ class MaskedModel(_HubModel):
         results: list[list[float]] = [[] for _ in pairs]
         for length, group in groupby(rows, key=lambda row: len(row[0])):  # equal lengths need no padding
             alike = list(group)
-            step = max(min(self.batch_tokens // length, self._most_scored), 1)
+            step = max(self._at_once(self.batch_tokens // length), 1)
             for start in range(0, len(alike), step):
                 *columns, owners = zip(*alike[start : start + step], strict=True)
                 values = self._fill(*(torch.tensor(part, device=self.device) for part in columns))
