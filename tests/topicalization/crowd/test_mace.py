@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import digamma
 
+from waga.tables import write_table
 from waga.topicalization.crowd import mace
 from waga.topicalization.crowd.mace import Annotations, Settings, fit_mace
 
@@ -129,3 +130,9 @@ def test_a_header_can_be_skipped(waga, tmp_path):
 def test_a_matrix_as_spreadsheets_save_it(waga, tmp_path, saved):
     assert run(waga, tmp_path, saved)[1].startswith("2 items, 3 workers, 2 labels")
     assert lines(tmp_path / "prediction") == ["1", "2"]
+
+
+def test_a_sheet_may_open_with_one_workers_label(waga, tmp_path):
+    write_table(tmp_path / "a.xlsx", ["は"], [["が", "が"], ["は", "は"]])
+    waga("crowd", "mace", tmp_path / "a.xlsx", "-o", tmp_path)
+    assert lines(tmp_path / "prediction") == ["は", "が", "は"]

@@ -31,12 +31,12 @@ def read_matrix(path: Path, *, header: bool = False) -> Matrix:
     numbers: dict[str, int] = {}  # of the labels as they are spelled in the cells
     answers = []
     items = width = 0
-    rows = find_rows(path, lambda cells: len(cells) > 1)
+    is_delimited = suffix(path) != ".xlsx"  # a sheet's rows end at their last label, so one cell is no title
+    rows = find_rows(path, lambda cells: len(cells) > 1 or not is_delimited)
     if not rows:
         raise InputError(_TOO_FEW, path)
     first = next(rows)
     skipped = first[0] if header else _title_lines(path, first[0] - 1)
-    is_delimited = suffix(path) != ".xlsx"
     for line, cells in rows if header else chain([first], rows):
         filled = [(worker, cell) for worker, cell in enumerate(cells) if cell.strip()]
         if is_delimited and filled and len(cells) != (width := width or len(cells)):
@@ -62,8 +62,7 @@ def read_matrix(path: Path, *, header: bool = False) -> Matrix:
 
 def _title_lines(path: Path, above: int) -> int:
     """Blank lines above the first row are items too, unless they set off a title."""
-    titled = suffix(path) == ".xlsx" or any(map(str.strip, islice(read_lines(path), above)))
-    return above if titled else 0
+    return above if above and any(map(str.strip, islice(read_lines(path), above))) else 0
 
 
 def _label(cell: str) -> str:
