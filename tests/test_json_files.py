@@ -39,3 +39,10 @@ def test_bad_json_names_its_line(tmp_path, bad):
     (tmp_path / "a.jsonl").write_text(f'{{"a": 1}}\n\n{bad}\n')
     with pytest.raises(InputError, match="line 3"):
         list(read_jsonl(tmp_path / "a.jsonl"))
+
+
+@pytest.mark.parametrize("escaped", [True, False])
+def test_a_mark_does_not_join_the_letter_of_an_escape(tmp_path, escaped):
+    row = {"a": "\n\u0301\t\u0323\x1e\u0301"}
+    (tmp_path / "a.jsonl").write_text(json.dumps(row, ensure_ascii=escaped), "utf-8")
+    assert list(read_jsonl(tmp_path / "a.jsonl")) == [(1, row)]

@@ -4,12 +4,13 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_FLAGS = dict.fromkeys(("true", "yes", "y", "1", "x", "✓", "○", "はい"), True)
+_FLAGS = dict.fromkeys(("true", "yes", "y", "1", "✓", "○", "はい"), True)
 _FLAGS |= dict.fromkeys(("false", "no", "n", "0", "いいえ"), False)
 _WHOLE = re.compile(r"\d+\.0+")
 # macOS splits voiced kana and macrons off their base. Full NFC would also replace variant kanji such as 﨑.
 _MARK = re.compile("[\u0300-\u036f\u3099\u309a]")
-_DECOMPOSED = re.compile(f"[^\u0300-\u036f\u3099\u309a]{_MARK.pattern}+")
+_ENDS_ESCAPE = r"(?<=\\)[bfnrt]|(?<=\\u00[01])[a-fA-F]"  # in JSON, where it is no letter of the text
+_DECOMPOSED = re.compile(f"(?!{_ENDS_ESCAPE})[^\u0300-\u036f\u3099\u309a]{_MARK.pattern}+")
 
 
 def composed(text: str) -> str:

@@ -52,3 +52,9 @@ def test_upstream_folders_and_every_form_in_them(outside_data):
     assert any(judgment.phenomena for judgment in out_of_domain)
     for table in jcola.rglob("*.tsv"):
         assert read_judgments(table) == read_judgments(table.with_suffix(".json"))
+
+
+def test_a_cross_is_not_taken_for_acceptable(tmp_path):
+    (tmp_path / "a.tsv").write_text("sentence\tlabel\n猫を寝た。\tx\n", "utf-8")
+    with pytest.raises(InputError, match="the label is 'x'"):
+        read_judgments(tmp_path / "a.tsv")

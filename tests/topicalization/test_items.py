@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from waga.errors import InputError
@@ -47,6 +49,7 @@ def test_written_items_come_back(tmp_path, name):
     [
         ({"given": "perhaps"}, "use true or false"),
         ({"context": "['未完"}, "missing quote"),
+        ({"with context": "○ ×"}, "use one of topicalized"),
         ({"with context": "は"}, "use one of topicalized"),
     ],
 )
@@ -55,3 +58,9 @@ def test_a_faulty_cell_is_named(tmp_path, cells, message):
     write_table(tmp_path / "a.csv", list(row), [list(row.values())])
     with pytest.raises(InputError, match=f"line 2: .*{message}"):
         read_items(tmp_path / "a.csv")
+
+
+def test_an_id_is_not_a_list(tmp_path):
+    (tmp_path / "a.jsonl").write_text(json.dumps(SHARED | {"id": [1]}))
+    with pytest.raises(InputError, match='no "id"'):
+        read_items(tmp_path / "a.jsonl")

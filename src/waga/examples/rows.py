@@ -72,6 +72,8 @@ def _revised(stored: Example, checksum: str) -> Example:
 
 
 def _flag(text: str) -> bool:
+    if folded(text) == "x":  # a tick here, though in a column of judgments it would mean no
+        return True
     if (flag := as_flag(text)) is None and text.strip():
         raise InputError(f"interpretation_dependent is {text!r}. Write yes or no.")
     return bool(flag)

@@ -18,6 +18,7 @@ CHOICES = ("topicalized", "plain")
 ANSWERS = (*CHOICES, "either")
 SETTINGS = ("with_context", "without_context")
 CONTEXT_SENTENCES = 3  # what the paper's voters saw
+_VOTE = re.compile(r"[^\s,，、;/|]+")  # in a cell that lists several
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def _row(item: Item) -> dict[str, Any]:
 
 
 def _parse(row: dict[str, Any], need_text: bool) -> Item:
-    if not as_text(row.get("id")):
+    if isinstance(row.get("id"), list | dict) or not as_text(row.get("id")):
         raise ValueError('the item has no "id". Add one.')
     context = _nested(row.get("context")) or []
     context = context.splitlines() if isinstance(context, str) else context
@@ -119,7 +120,7 @@ def _votes(row: dict[str, Any]) -> Votes | None:
     votes = _nested(row.get("votes")) or {key: row[key] for key in SETTINGS if row.get(key)}
     if isinstance(votes, dict):
         votes = {key: _nested(cast) or [] for key, cast in votes.items()}
-        votes = {key: re.findall(r"\w+", v) if isinstance(v, str) else v for key, v in votes.items()}
+        votes = {key: _VOTE.findall(v) if isinstance(v, str) else v for key, v in votes.items()}
     if not isinstance(votes, dict) or not all(k in SETTINGS and type(v) is list for k, v in votes.items()):
         raise ValueError('"votes" must look like {"with_context": [...], "without_context": [...]}.')
     checked = {key: tuple(_one_of(vote, ANSWERS, "votes") for vote in cast) for key, cast in votes.items()}
