@@ -49,12 +49,16 @@ def _walk(folder: Path, suffixes: Collection[str] | None) -> Iterator[Path]:
 
 def suffix(path: Path) -> str:
     """The lower-case extension, looking through compression: `.jsonl` for `a.JSONL.gz`."""
-    return (Path(path.stem) if path.suffix.lower() in _OPENERS else path).suffix.lower()
+    return _unpacked(path).suffix.lower()
 
 
 def stem(path: Path) -> str:
     """The name without that extension and the compression's."""
-    return (Path(path.stem) if path.suffix.lower() in _OPENERS else path).stem
+    return _unpacked(path).stem
+
+
+def _unpacked(path: Path) -> Path:
+    return Path(path.stem) if path.suffix.lower() in _OPENERS else path
 
 
 def check_size(size: int, path: Path) -> None:

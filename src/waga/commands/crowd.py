@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from waga.commands.arguments import ranged, user_path
 from waga.errors import InputError
 from waga.files import find_files, refuse_overwrite, write_text
+from waga.tables import TABLES
 from waga.topicalization.crowd.answers import Columns, read_answers
 from waga.topicalization.crowd.checks import load_checks
 from waga.topicalization.crowd.export import export_tasks
@@ -18,7 +19,7 @@ from waga.topicalization.items import CASES, read_items, write_items
 if TYPE_CHECKING:
     from waga.topicalization.crowd.filtering import Outcome
 
-_RESULT_SUFFIXES = (".tsv", ".csv", ".txt", ".xlsx")
+_RESULT_SUFFIXES = (*TABLES, ".txt")
 _WORKERS_NAMED = 10
 _share, _count, _positive = ranged(float, 0, 1), ranged(int, 1, 10_000), ranged(float, 1e-9, 1e9)
 
